@@ -11,7 +11,7 @@ from pathlib import Path
 
 from minitok.corpus import load_corpus
 from minitok.errors import MinitokError
-from minitok.files import name_key
+from minitok.support.files import name_key
 from minitok.workshop.markdown import escaped
 from minitok.workshop.submissions.checking import Checker
 from minitok.workshop.submissions.folders import EXAMPLES, PARTICIPANTS, require_clonable

@@ -12,8 +12,8 @@ from typing import Annotated
 import typer
 
 from minitok.corpus import load_corpus
-from minitok.files import write_text
 from minitok.show.terminal import print_table
+from minitok.support.files import write_text
 
 PROGRAMS = {
     "minitok": ["-m", "minitok", "nmt"],

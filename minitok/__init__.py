@@ -8,7 +8,7 @@ from minitok.errors import MinitokError, UnavailableError
 
 # These need NumPy and `regex`, so they are imported on first use, by `__getattr__`.
 _HOMES = {
-    "Encoding": "encoding",
+    "Encoding": "core.encoding",
     "PATTERNS": "stages.patterns",
     "Share": "training.mixing",
     "Tokenizer": "tokenizer",
@@ -19,7 +19,7 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
-    from minitok.encoding import Encoding
+    from minitok.core.encoding import Encoding
     from minitok.formats.loading import locate
     from minitok.stages.patterns import PATTERNS
     from minitok.tokenizer import Tokenizer

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from minitok.chat.controls import controls_of
 from minitok.chat.rendering import Chat, render_for_tokenizing
+from minitok.core.parts import Parts
 from minitok.errors import MinitokError
-from minitok.parts import Parts
 from minitok.pipeline import TextToTokens
 from minitok.stages.lengths import Padding, Truncation
 

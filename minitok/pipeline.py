@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, get_args
 
-from minitok.encoding import Encoding, Token, Tokens
+from minitok.core.encoding import Encoding, Token, Tokens
+from minitok.core.parts import Parts
 from minitok.errors import MinitokError
 from minitok.fast.offsets import byte_offsets
 from minitok.fast.word_encoders import word_encoder
-from minitok.parts import Parts
 from minitok.stages import normalizers, pre_tokenizers
 from minitok.stages.added_tokens import AddedToken, Segment, SpecialMode, TokenFinder
 from minitok.stages.aligned import Aligned
@@ -19,7 +19,7 @@ def encode_plainly(parts: Parts, text: str) -> list[int]:
     """Normalize the text, cut it into words, spell each word in tokens, and add control tokens.
 
     >>> from minitok.models import WordPiece
-    >>> from minitok.presets import bert_parts
+    >>> from minitok.core.presets import bert_parts
     >>> vocab = {"[UNK]": 0, "[CLS]": 1, "[SEP]": 2, "kot": 3, "##ek": 4, "!": 5}
     >>> encode_plainly(bert_parts(WordPiece(vocab), normalizers.Lowercase()), "Kotek!")
     [1, 3, 4, 5, 2]

@@ -9,9 +9,9 @@ from minitok.corpus import Corpus, Document
 from minitok.corpus.additions import ADDITIONS, require_addition
 from minitok.corpus.sampling import thinned
 from minitok.errors import MinitokError
-from minitok.files import composed, name_key
 from minitok.formats.json_values import brief, checked, field, require_known_keys
-from minitok.messages import translate
+from minitok.support.files import composed, name_key
+from minitok.support.messages import translate
 from minitok.tokenizer import Tokenizer
 from minitok.training.counting import Texts, Weighted, count_words
 from minitok.training.mixing import Share, require_share

@@ -8,28 +8,28 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from minitok.arguments import (
+from minitok.bpe import Merges
+from minitok.chat.builtin import CHAT_FORMATS
+from minitok.core.decoding import IdsToText
+from minitok.core.encoding import Encoding, Trace, resolve_padding, resolve_truncation
+from minitok.core.parts import Parts
+from minitok.errors import MinitokError, warn
+from minitok.formats import folders, merge_lists
+from minitok.formats.loading import load_parts
+from minitok.formats.tiktoken_file import left_out_of_tiktoken, to_tiktoken
+from minitok.formats.tokenizer_json import to_json
+from minitok.pipeline import TextToTokens
+from minitok.stages.added_tokens import SpecialMode
+from minitok.stages.aligned import well_formed
+from minitok.stages.lengths import Padding, Side, Truncation
+from minitok.support.arguments import (
     ArgumentError,
     checked_methods,
     require_fitting,
     require_text,
     require_used,
 )
-from minitok.bpe import Merges
-from minitok.chat.builtin import CHAT_FORMATS
-from minitok.decoding import IdsToText
-from minitok.encoding import Encoding, Trace, resolve_padding, resolve_truncation
-from minitok.errors import MinitokError, warn
-from minitok.files import PathLike, write_text
-from minitok.formats import folders, merge_lists
-from minitok.formats.loading import load_parts
-from minitok.formats.tiktoken_file import left_out_of_tiktoken, to_tiktoken
-from minitok.formats.tokenizer_json import to_json
-from minitok.parts import Parts
-from minitok.pipeline import TextToTokens
-from minitok.stages.added_tokens import SpecialMode
-from minitok.stages.aligned import well_formed
-from minitok.stages.lengths import Padding, Side, Truncation
+from minitok.support.files import PathLike, write_text
 from minitok.training import resizing, shortest_path, trainer
 from minitok.training.counting import Texts
 from minitok.training.settings import Settings

@@ -9,15 +9,15 @@ from tests.support import ROOT
 # Each row may import from itself and from earlier rows.
 ROWS = [
     ["bpe"],
-    ["errors", "arguments", "limits", "messages", "files", "outputs", "progress", "downloads"],
+    ["errors", "support"],
     ["stages"],
     ["models"],
-    ["id_checks", "parts", "presets"],
+    ["core"],
     ["fast"],
     ["training"],
     ["chat"],
     ["formats"],
-    ["encoding", "decoding", "pipeline", "chat_encoding", "tokenizer", "streaming"],
+    ["pipeline", "chat_encoding", "tokenizer"],
     ["nmt"],
     ["corpus"],
     ["recipes", "pretrained"],
@@ -79,7 +79,7 @@ def test_the_five_functions_need_nothing_else():
     code = "import sys; from minitok import train; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     ours = {name for name in loaded if name.startswith(("minitok.", "numpy", "regex"))}
-    assert ours == {"minitok.bpe", "minitok.errors"}
+    assert ours == {"minitok.bpe", "minitok.errors", "minitok.support", "minitok.support.messages"}
 
 
 def test_formats_know_nothing_of_training():

@@ -9,7 +9,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from minitok import Tokenizer, limits
+from minitok import Tokenizer
+from minitok.support import limits
 from tests.support import FIXTURES, ROOT
 
 READMES = [ROOT / "README.md", ROOT / "README.pl.md"]

@@ -7,7 +7,7 @@ Special tokens do, but so do many that their makers did not mark, such as DeepSe
 import re
 from typing import NamedTuple
 
-from minitok.parts import Parts
+from minitok.core.parts import Parts
 
 _TAG = re.compile(r"<.*[^\W_].*>|\[.*[^\W_].*\]")
 _LETTER_AND_SIGN = re.compile(r"(?=.*[^\W_]).*[^\w\s]", re.DOTALL)

@@ -18,8 +18,8 @@ from typing import Any
 
 from minitok.chat import sandbox
 from minitok.chat.controls import Controls
+from minitok.core.parts import Parts
 from minitok.errors import MinitokError
-from minitok.parts import Parts
 from minitok.stages.added_tokens import AddedToken, Segment, TokenFinder
 from minitok.stages.aligned import Span, well_formed
 

@@ -28,8 +28,8 @@ from minitok.cli import (
     vocabulary,
 )
 from minitok.errors import MinitokError
-from minitok.messages import translate
-from minitok.progress import notice
+from minitok.support.language import require_known_language
+from minitok.support.progress import notice
 
 app = typer.Typer(
     help="Build a tokenizer for an LLM from scratch, train it on Polish and measure it.",
@@ -71,9 +71,10 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: notice(
-                translate("Note: {message}", message=str(message))
+                "Note: {message}", message=str(message)
             )
             try:
+                require_known_language()
                 app(arguments, prog_name="minitok")
             finally:
                 sys.stdout.flush()
@@ -97,7 +98,4 @@ def main(arguments: list[str] | None = None) -> NoReturn:
 
 
 def _say_error(cause: object) -> None:
-    try:
-        notice(translate("Error: {message}", message=str(cause)))
-    except MinitokError:  # the language itself is the mistake
-        notice(f"Error: {cause}")
+    notice("Error: {message}", message=str(cause))

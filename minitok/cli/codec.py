@@ -24,14 +24,15 @@ from minitok.cli.options import (
     tokenizer_files,
     workers_or_default,
 )
+from minitok.core.streaming import PIECE_SIZE, convert_in_pieces
 from minitok.corpus import tokenize_files
 from minitok.corpus.reading import has_records
 from minitok.errors import MinitokError, warn
-from minitok.files import ENCODING_REMEDY, STANDARD_STREAM, open_text, replacing, require_encoding
 from minitok.formats.json_values import brief
-from minitok.outputs import require_safe_output
-from minitok.progress import notice
-from minitok.streaming import PIECE_SIZE, convert_in_pieces
+from minitok.support.files import ENCODING_REMEDY, STANDARD_STREAM, open_text, require_encoding
+from minitok.support.progress import notice
+from minitok.support.receipts import require_safe_output
+from minitok.support.staging import replacing
 
 if TYPE_CHECKING:
     from minitok.measure.subjects import ForeignSubject

@@ -10,10 +10,10 @@ from typer import Argument, Option
 from minitok import Tokenizer
 from minitok.cli.options import Force, names_a_folder, tokenizer_files, warn_of_settings_beside
 from minitok.errors import MinitokError, warn
-from minitok.files import COMPRESSIONS, read_utf8
 from minitok.formats.folders import CONFIG, LAYOUTS, files_in
-from minitok.outputs import Receipt, require_safe_output
-from minitok.progress import notice
+from minitok.support.files import COMPRESSIONS, read_utf8
+from minitok.support.progress import notice
+from minitok.support.receipts import Receipt, require_safe_output
 
 
 def convert(

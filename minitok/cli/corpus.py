@@ -11,11 +11,11 @@ from minitok.corpus import load_corpus
 from minitok.corpus.corpora import standard_folder
 from minitok.corpus.manifest import fetch_everything, sources, write_mirror
 from minitok.corpus.web import fetch_sources
-from minitok.downloads import find_local
 from minitok.errors import warn
-from minitok.files import write_text
 from minitok.formats.tiktoken_file import OPENAI_ENCODINGS
-from minitok.progress import notice, printable
+from minitok.support.downloads import find_local
+from minitok.support.files import write_text
+from minitok.support.progress import notice, printable
 
 app = typer.Typer(help="List, fetch and mirror the corpora.")
 

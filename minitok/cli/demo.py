@@ -11,8 +11,8 @@ from minitok.cli.options import CorpusName, Force
 from minitok.cli.training import learned_facts
 from minitok.corpus import load_corpus
 from minitok.formats.loading import PRETRAINED
-from minitok.outputs import Receipt
-from minitok.progress import notice
+from minitok.support.progress import notice
+from minitok.support.receipts import Receipt
 
 _VOCAB_SIZES = {"standard": 32_000, "sample": 8_192}
 

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
-from minitok.messages import translate
-from minitok.progress import printable
+from minitok.support.messages import translate
+from minitok.support.progress import printable
 
 
 def progress(

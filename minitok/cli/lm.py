@@ -9,11 +9,11 @@ from minitok.cli.measuring import Tokenizers
 from minitok.cli.options import AsJson, CorpusName, Encoding, Field, Force
 from minitok.corpus import Corpus, load_corpus, read_texts
 from minitok.errors import MinitokError, warn
-from minitok.files import write_json
 from minitok.formats.folders import CHAT_TEMPLATE, CONFIG, TOKENIZER
-from minitok.outputs import Receipt
-from minitok.progress import notice
 from minitok.stages.byte_alphabet import ALPHABET
+from minitok.support.files import write_json
+from minitok.support.progress import notice
+from minitok.support.receipts import Receipt
 from minitok.tokenizer import Tokenizer
 
 app = Typer(help="Try tokenizers on language models. Needs the extra `lm`.", no_args_is_help=True)

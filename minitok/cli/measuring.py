@@ -21,9 +21,9 @@ from minitok.cli.options import (
 from minitok.corpus import Corpus, load_corpus
 from minitok.corpus.reading import Reader, read_whole
 from minitok.errors import MinitokError, warn
-from minitok.outputs import Receipt
-from minitok.progress import notice
 from minitok.stages.aligned import well_formed
+from minitok.support.progress import notice
+from minitok.support.receipts import Receipt
 
 if TYPE_CHECKING:
     import pandas as pd

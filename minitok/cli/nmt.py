@@ -10,12 +10,12 @@ from typer.core import TyperCommand
 from minitok import nmt
 from minitok.cli.options import AsJson, Encoding, Force, file_name, workers_or_default
 from minitok.errors import MinitokError
-from minitok.files import STANDARD_STREAM, read_utf8
 from minitok.nmt.codes import Pair
 from minitok.nmt.streams import read_lines, write_lines
 from minitok.nmt.vocabulary import format_vocabulary, parse_vocabulary
-from minitok.outputs import require_safe_output
-from minitok.progress import notice
+from minitok.support.files import STANDARD_STREAM, read_utf8
+from minitok.support.progress import notice
+from minitok.support.receipts import require_safe_output
 
 app = typer.Typer(help="BPE for translation, as in subword-nmt.", no_args_is_help=True)
 

@@ -11,9 +11,9 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from minitok.errors import warn
-from minitok.files import COMPRESSIONS
 from minitok.formats.folders import CONFIG, TOKENIZER
 from minitok.formats.loading import locate
+from minitok.support.files import COMPRESSIONS
 from minitok.training.settings import PLAIN_SETTINGS
 
 Command = Callable[..., None]

@@ -9,8 +9,8 @@ from typer import Argument, Exit, Option
 from minitok.cli.options import AsJson, CorpusName, Encoding, Field, Force, TokenizerName
 from minitok.corpus import load_corpus, read_text
 from minitok.errors import MinitokError
-from minitok.messages import translate
-from minitok.progress import notice, printable
+from minitok.support.messages import translate
+from minitok.support.progress import notice, printable
 
 Folder = Annotated[Path, Argument(help="An entry's folder, such as participants/Ala.")]
 Participants = Annotated[

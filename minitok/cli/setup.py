@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from minitok.errors import MinitokError
-from minitok.messages import translate
-from minitok.progress import notice, printable
+from minitok.support.messages import translate
+from minitok.support.progress import notice, printable
 
 
 def _print_version(asked: bool) -> None:

@@ -29,8 +29,8 @@ from minitok.corpus.reading import Reader
 from minitok.corpus.saved_counts import remembered_counts
 from minitok.errors import MinitokError, warn
 from minitok.formats.folders import CHAT_TEMPLATE, CONFIG, TOKENIZER
-from minitok.outputs import Receipt, require_safe_output
-from minitok.progress import notice
+from minitok.support.progress import notice
+from minitok.support.receipts import Receipt, require_safe_output
 from minitok.training.counting import Texts, WordCounter
 from minitok.training.mixing import require_share, share_left
 from minitok.training.settings import PLAIN_SETTINGS, Settings

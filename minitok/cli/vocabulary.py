@@ -12,7 +12,7 @@ from minitok.corpus import load_corpus
 from minitok.corpus.reading import Reader, read_whole
 from minitok.corpus.splitting import HELDOUT, TRAIN, split_files
 from minitok.errors import MinitokError
-from minitok.progress import notice, printable
+from minitok.support.progress import notice, printable
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -2,9 +2,9 @@
 
 from minitok.corpus.extraction import extract
 from minitok.corpus.manifest import CORPORA, sources
-from minitok.downloads import fetch
 from minitok.errors import MinitokError, UnavailableError
-from minitok.messages import translate
+from minitok.support.downloads import fetch
+from minitok.support.messages import translate
 
 ADDITIONS = ("english", "code")
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from minitok.corpus.additions import added_texts
 from minitok.corpus.extraction import extract, extract_english
 from minitok.corpus.manifest import CORPORA, sources
-from minitok.downloads import cache_folder, fetch, local_folders
 from minitok.errors import MinitokError, UnavailableError
-from minitok.files import read_json, write_text
-from minitok.messages import translate
-from minitok.progress import notice, progress_bar
+from minitok.support.downloads import cache_folder, fetch, local_folders
+from minitok.support.files import read_json, write_text
+from minitok.support.messages import translate
+from minitok.support.progress import notice, progress_bar
 
 STANDARD_VERSION = 1
 _ENGLISH = "parallel/pud-eng.txt"

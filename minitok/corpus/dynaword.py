@@ -10,8 +10,8 @@ from typing import Any
 
 from minitok.corpus.cleaning import Removals, Work
 from minitok.corpus.extraction import wolne_lektury_body
-from minitok.downloads import NotFoundError, download, read_range
 from minitok.errors import MinitokError, UnavailableError, warn
+from minitok.support.downloads import NotFoundError, download, read_range
 
 DATA_SET = "SlayerLab/polish-dynaword"
 CREDIT = f"Polish DynaWord (https://huggingface.co/datasets/{DATA_SET}), CC BY-SA 4.0."

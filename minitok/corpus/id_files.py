@@ -12,14 +12,15 @@ from typing import IO, Any, Protocol
 import numpy as np
 
 from minitok.bpe import to_bytes
+from minitok.core.streaming import PIECE_SIZE, cut_safely
 from minitok.corpus.corpora import text_hash
 from minitok.corpus.reading import Document, Inputs, Reader
 from minitok.errors import MinitokError
-from minitok.files import PathLike, replacing
-from minitok.messages import translate
-from minitok.outputs import Receipt
-from minitok.progress import progress_bar
-from minitok.streaming import PIECE_SIZE, cut_safely
+from minitok.support.files import PathLike
+from minitok.support.messages import translate
+from minitok.support.progress import progress_bar
+from minitok.support.receipts import Receipt
+from minitok.support.staging import replacing
 from minitok.tokenizer import Tokenizer
 from minitok.training.workers import in_order
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from minitok.downloads import RemoteFile, fetch, local_folders
 from minitok.errors import MinitokError
-from minitok.files import replacing, sha256_of
 from minitok.formats.tiktoken_file import OPENAI_ENCODINGS
-from minitok.messages import translate
-from minitok.progress import with_progress
+from minitok.support.downloads import RemoteFile, fetch, local_folders
+from minitok.support.files import sha256_of
+from minitok.support.messages import translate
+from minitok.support.progress import with_progress
+from minitok.support.staging import replacing
 
 # The wheel carries a copy of the repository's corpora/ folder.
 _PACKAGED = Path(__file__).parent / "data"

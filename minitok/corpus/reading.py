@@ -14,7 +14,7 @@ from pathlib import Path
 
 from minitok.corpus import records
 from minitok.errors import MinitokError, warn
-from minitok.files import (
+from minitok.support.files import (
     COMPRESSIONS,
     PathLike,
     existing_file,
@@ -22,7 +22,7 @@ from minitok.files import (
     read_lines,
     require_encoding,
 )
-from minitok.limits import MAX_WHOLE_TEXT_BYTES, require_at_most
+from minitok.support.limits import MAX_WHOLE_TEXT_BYTES, require_at_most
 
 _JSON_LINES = (".jsonl", ".ndjson", ".jsonlines", ".ldjson", ".jl")
 _CORPORA = (".txt", ".md", ".parquet", *_JSON_LINES)

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from minitok.errors import MinitokError, warn
-from minitok.files import name_key, open_bytes, parse_json, read_lines
-from minitok.limits import MAX_LINE_CHARS, MAX_WHOLE_TEXT_BYTES
+from minitok.support.files import name_key, open_bytes, parse_json, read_lines
+from minitok.support.limits import MAX_LINE_CHARS, MAX_WHOLE_TEXT_BYTES
 
 _PARQUET_ROWS = 256
 _DELIMITERS = ",;\t|"

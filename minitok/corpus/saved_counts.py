@@ -6,7 +6,7 @@ from pathlib import Path
 from minitok.corpus.corpora import text_hash
 from minitok.corpus.reading import EmptyFileError
 from minitok.errors import MinitokError, warn
-from minitok.progress import notice
+from minitok.support.progress import notice
 from minitok.training.word_counts import COUNTS_SUFFIX, WordCounts
 
 

@@ -11,8 +11,9 @@ from pathlib import Path
 
 from minitok.corpus.reading import Reader
 from minitok.errors import MinitokError
-from minitok.files import name_key, replacing, write_text
-from minitok.outputs import Receipt
+from minitok.support.files import name_key, write_text
+from minitok.support.receipts import Receipt
+from minitok.support.staging import replacing
 
 TRAIN, HELDOUT = "train.txt", "heldout.txt"
 _STRETCHES = 10

@@ -12,9 +12,10 @@ from minitok.corpus import dynaword, wolne_lektury
 from minitok.corpus.cleaning import Cleaner, Removals, Work
 from minitok.corpus.corpora import load_corpus
 from minitok.errors import MinitokError, warn
-from minitok.files import PathLike, replacing
-from minitok.outputs import Receipt
-from minitok.progress import progress_bar
+from minitok.support.files import PathLike
+from minitok.support.progress import progress_bar
+from minitok.support.receipts import Receipt
+from minitok.support.staging import replacing
 
 REPORT_VERSION = 1
 _SITES = {

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 from minitok.corpus.cleaning import Removals, Work, is_heldout_title
 from minitok.corpus.extraction import wolne_lektury_body
 from minitok.corpus.reading import tidy
-from minitok.downloads import NotFoundError, is_same_host, read_page
 from minitok.errors import MinitokError
-from minitok.files import decoding, parse_json
+from minitok.support.downloads import NotFoundError, is_same_host, read_page
+from minitok.support.files import decoding, parse_json
 
 CREDIT = "Wolne Lektury (https://wolnelektury.pl). Each work has its own licence."
 _MAX_PAGE_BYTES = 50_000_000

@@ -5,8 +5,8 @@ each token moves us on by as many characters as begin in it. A token that starts
 character also covers that character.
 """
 
+from minitok.core.parts import Parts
 from minitok.fast.word_encoders import ByteLevelEncoder, WordEncoder
-from minitok.parts import Parts
 from minitok.stages.aligned import Span
 from minitok.stages.byte_alphabet import ALPHABET
 from minitok.stages.normalizers import NFC

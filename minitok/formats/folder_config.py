@@ -9,11 +9,11 @@ import math
 from dataclasses import fields, replace
 from typing import Any
 
+from minitok.core.parts import Parts
 from minitok.errors import MinitokError
 from minitok.formats.json_values import checked, field
 from minitok.formats.stage_json import read_fields
 from minitok.formats.tokenizer_classes import PLAIN_CLASS, Config, with_template
-from minitok.parts import Parts
 from minitok.stages.added_tokens import AddedToken
 from minitok.stages.lengths import Side
 

@@ -8,8 +8,8 @@ from itertools import count
 from pathlib import Path
 
 from minitok.chat.builtin import CHAT_FORMATS
+from minitok.core.parts import Parts
 from minitok.errors import MinitokError, warn
-from minitok.files import read_json, read_utf8, write_json, write_text
 from minitok.formats import folder_config
 from minitok.formats.folder_config import ADDED
 from minitok.formats.json_values import checked, field, reading
@@ -27,9 +27,9 @@ from minitok.formats.tokenizer_classes import (
 )
 from minitok.formats.tokenizer_json import read_document, to_json
 from minitok.formats.vocab_files import read_vocab_and_merges, read_vocab_txt
-from minitok.limits import MAX_VOCAB_SIZE, require_at_most
-from minitok.parts import Parts
 from minitok.stages.normalizers import BertNormalizer
+from minitok.support.files import read_json, read_utf8, write_json, write_text
+from minitok.support.limits import MAX_VOCAB_SIZE, require_at_most
 
 TOKENIZER, CONFIG, MODEL_CONFIG = "tokenizer.json", "tokenizer_config.json", "config.json"
 CHAT_TEMPLATE, MORE_TEMPLATES = "chat_template.jinja", "additional_chat_templates"

@@ -4,9 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from minitok.downloads import NotFoundError, cache_folder, chosen_cache, download, local_folders
 from minitok.errors import UnavailableError
-from minitok.files import write_text
 from minitok.formats.folders import (
     CHAT_TEMPLATE,
     CONFIG,
@@ -16,7 +14,15 @@ from minitok.formats.folders import (
     OLDER_FILES,
     has_tokenizer,
 )
-from minitok.limits import MAX_TOKENIZER_FILE_BYTES
+from minitok.support.downloads import (
+    NotFoundError,
+    cache_folder,
+    chosen_cache,
+    download,
+    local_folders,
+)
+from minitok.support.files import write_text
+from minitok.support.limits import MAX_TOKENIZER_FILE_BYTES
 
 _HUB_NAME = re.compile(r"[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*", re.ASCII)
 _USUAL_TEMPLATES = ("tool_use", "rag")

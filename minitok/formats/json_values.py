@@ -7,7 +7,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from minitok.errors import MinitokError
-from minitok.messages import translatable, translate
+from minitok.support.messages import translatable, translate
 
 _MISSING: Any = object()
 _KIND_NAMES = {

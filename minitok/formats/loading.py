@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from minitok.chat.builtin import CHAT_FORMATS
-from minitok.downloads import fetch
+from minitok.core.parts import Parts
 from minitok.errors import MinitokError, UnavailableError, warn
-from minitok.files import PathLike, existing_file, read_json, refuse_binary
 from minitok.formats import folders, hub, merge_lists, tokenizer_json
 from minitok.formats.json_values import reading
 from minitok.formats.model_json import model_type
@@ -20,10 +19,11 @@ from minitok.formats.tiktoken_file import (
     read_tiktoken,
 )
 from minitok.formats.vocab_files import read_vocab_and_merges, read_vocab_txt
-from minitok.limits import MAX_TOKENIZER_FILE_BYTES
-from minitok.messages import translate
-from minitok.parts import Parts
 from minitok.stages.byte_alphabet import ALPHABET
+from minitok.support.downloads import fetch
+from minitok.support.files import PathLike, existing_file, read_json, refuse_binary
+from minitok.support.limits import MAX_TOKENIZER_FILE_BYTES
+from minitok.support.messages import translate
 
 PRETRAINED_FOLDER = Path(__file__).parents[1] / "pretrained"
 PRETRAINED = tuple(sorted(path.stem for path in PRETRAINED_FOLDER.glob("*.json")))

@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 
 from minitok.bpe import BYTE_TOKENS, Merges
+from minitok.core.parts import Parts
+from minitok.core.presets import byte_level_parts, splitter_for
 from minitok.errors import MinitokError, warn
-from minitok.files import read_utf8
 from minitok.formats import tokenizer_json
 from minitok.formats.json_values import brief, checked, field
 from minitok.formats.model_json import merge_halves, read_merges, read_vocab
 from minitok.formats.tiktoken_file import PATTERN_NEEDED
-from minitok.limits import MAX_VOCAB_BYTES, MAX_VOCAB_SIZE, require_at_most
 from minitok.models import BPE
-from minitok.parts import Parts
-from minitok.presets import byte_level_parts, splitter_for
 from minitok.stages.added_tokens import AddedToken
 from minitok.stages.byte_alphabet import ALPHABET, BYTE_VOCAB, from_alphabet, to_alphabet
 from minitok.stages.pre_tokenizers import byte_level
+from minitok.support.files import read_utf8
+from minitok.support.limits import MAX_VOCAB_BYTES, MAX_VOCAB_SIZE, require_at_most
 
 SpecialTokens = Mapping[str, int] | Iterable[str]
 

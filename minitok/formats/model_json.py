@@ -12,8 +12,8 @@ from minitok.formats.json_values import (
     require_known_keys,
     require_unicode,
 )
-from minitok.limits import MAX_PIECE_CHARS, MAX_VOCAB_SIZE, require_at_most
 from minitok.models import BPE, Model, Unigram, WordPiece
+from minitok.support.limits import MAX_PIECE_CHARS, MAX_VOCAB_SIZE, require_at_most
 
 _BPE_OPTIONS = {
     "dropout": float | None,

@@ -15,17 +15,17 @@ from typing import Any, NamedTuple
 import regex
 
 from minitok.bpe import Merges
+from minitok.core.parts import Parts
 from minitok.errors import MinitokError
-from minitok.files import existing_file
 from minitok.formats.model_json import require_short
 from minitok.formats.tiktoken_file import holds_ranks, read_tiktoken
-from minitok.limits import MAX_TOKENIZER_FILE_BYTES, MAX_VOCAB_SIZE, require_at_most
 from minitok.models import BPE, Model
 from minitok.models.unigram import SentencePieceUnigram
-from minitok.parts import Parts
 from minitok.stages import decoders, normalizers, pre_tokenizers
 from minitok.stages.added_tokens import AddedToken
 from minitok.stages.precompiled import LongestMatch
+from minitok.support.files import existing_file
+from minitok.support.limits import MAX_TOKENIZER_FILE_BYTES, MAX_VOCAB_SIZE, require_at_most
 
 _PIECES, _TRAINER, _NORMALIZER, _DENORMALIZER = 1, 2, 3, 5  # fields of the model
 _MODEL_TYPE, _SPACE_AS_SUFFIX, _BYTE_FALLBACK = 3, 24, 35  # of its trainer

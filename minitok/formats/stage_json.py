@@ -9,11 +9,11 @@ from typing import Any, get_type_hints
 
 from minitok.errors import MinitokError
 from minitok.formats.json_values import brief, checked, field, require_known_keys
-from minitok.limits import MAX_STAGE_STEPS, require_at_most
 from minitok.stages import decoders, normalizers, post_processors, pre_tokenizers
 from minitok.stages.post_processors import Control, Layout, TemplateProcessing, Text
 from minitok.stages.precompiled import LongestMatch, Precompiled
 from minitok.stages.regex_syntax import from_oniguruma, to_oniguruma
+from minitok.support.limits import MAX_STAGE_STEPS, require_at_most
 
 Entry = dict[str, Any]
 

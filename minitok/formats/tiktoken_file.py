@@ -13,20 +13,20 @@ from operator import index
 from pathlib import Path
 from typing import Any
 
-from minitok.downloads import RemoteFile
+from minitok.core.parts import Parts
+from minitok.core.presets import byte_level_parts, splitter_for
 from minitok.errors import MinitokError, warn
-from minitok.files import read_utf8, sha256_of
 from minitok.formats.json_values import brief, field
 from minitok.formats.model_json import require_short
-from minitok.limits import MAX_VOCAB_SIZE, require_at_most
 from minitok.models import BPE
 from minitok.models.implied_merges import ImpliedMerges
-from minitok.parts import Parts
-from minitok.presets import byte_level_parts, splitter_for
 from minitok.stages.added_tokens import AddedToken
 from minitok.stages.byte_alphabet import ALPHABET, from_alphabet, to_alphabet
 from minitok.stages.patterns import LLAMA3_PATTERN, PATTERNS
 from minitok.stages.pre_tokenizers import Sequence, before_bytes, pattern_of
+from minitok.support.downloads import RemoteFile
+from minitok.support.files import read_utf8, sha256_of
+from minitok.support.limits import MAX_VOCAB_SIZE, require_at_most
 
 PATTERN_NEEDED = (
     "The file does not say how to split text into words. Give the pattern that it was trained "

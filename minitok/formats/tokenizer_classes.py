@@ -9,11 +9,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from minitok.core.parts import Parts
+from minitok.core.presets import character_level_parts
 from minitok.errors import MinitokError
 from minitok.formats.json_values import field
 from minitok.models import BPE, Model, Unigram, WordPiece
-from minitok.parts import Parts
-from minitok.presets import character_level_parts
 from minitok.stages import decoders, normalizers, post_processors, pre_tokenizers
 from minitok.stages.patterns import PATTERNS, QWEN2_PATTERN
 from minitok.stages.post_processors import Control, TemplateProcessing, Text

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from minitok.core.parts import Parts
 from minitok.errors import MinitokError, warn
 from minitok.formats.json_values import brief, checked, dumps, field
 from minitok.formats.model_json import read_model, write_model
 from minitok.formats.stage_json import CODECS, read_fields, write_fields
 from minitok.models.unigram import SentencePieceUnigram
-from minitok.parts import Parts
 from minitok.stages.added_tokens import AddedToken
 from minitok.stages.lengths import Padding, Truncation
 from minitok.stages.precompiled import LongestMatch

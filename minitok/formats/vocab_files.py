@@ -4,16 +4,16 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from minitok.core.parts import Parts
+from minitok.core.presets import bert_parts, byte_level_parts, splitter_for
 from minitok.errors import MinitokError, warn
-from minitok.files import read_json, read_utf8
 from minitok.formats.json_values import checked
 from minitok.formats.model_json import read_merges, read_vocab, require_short
 from minitok.models import BPE, WordPiece
-from minitok.parts import Parts
-from minitok.presets import bert_parts, byte_level_parts, splitter_for
 from minitok.stages import post_processors
 from minitok.stages.byte_alphabet import ALPHABET
 from minitok.stages.normalizers import BertNormalizer
+from minitok.support.files import read_json, read_utf8
 
 _HAS_CAPITALS = re.compile(r"(##)?[a-z]*[A-Z][A-Za-z]*")
 _NUMBERED = re.compile(r"(.+)\t(\d{1,9})")

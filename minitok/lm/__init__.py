@@ -6,7 +6,7 @@ This is the only place that imports PyTorch and `transformers`, which are the ex
 from importlib.util import find_spec
 
 from minitok.errors import MinitokError
-from minitok.messages import translate
+from minitok.support.messages import translate
 
 if not (find_spec("torch") and find_spec("transformers")):
     raise MinitokError(

@@ -8,7 +8,7 @@ import pandas as pd
 
 from minitok.lm.pretrained import LanguageModel
 from minitok.lm.texts import cut, size_in_bytes, spread
-from minitok.messages import translatable
+from minitok.support.messages import translatable
 
 PASSAGE_BYTES = 640
 PASSAGES_OF_A_DOMAIN = 4_000

@@ -18,9 +18,9 @@ from minitok.errors import MinitokError, warn
 from minitok.lm import gpt
 from minitok.lm.texts import cut, size_in_bytes, spread
 from minitok.measure.subjects import Measurables, Subject, as_subjects
-from minitok.messages import format_number, translatable, translate
-from minitok.progress import progress_bar
 from minitok.show.figures import Plot, literal, new_plot
+from minitok.support.messages import format_number, translatable, translate
+from minitok.support.progress import progress_bar
 
 PASSAGE_BYTES = 256
 PASSAGES_IN_A_BATCH = 4

@@ -12,8 +12,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from minitok.messages import translate
-from minitok.progress import progress_bar
+from minitok.support.messages import translate
+from minitok.support.progress import progress_bar
 
 Batch = Sequence[Sequence[int]]  # the ids of a few passages
 

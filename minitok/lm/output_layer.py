@@ -21,8 +21,8 @@ from minitok.errors import MinitokError
 from minitok.lm.gpt import DEVICE
 from minitok.lm.new_tokens import untie, with_own_tables
 from minitok.lm.pretrained import LanguageModel
-from minitok.messages import translate
-from minitok.progress import with_progress
+from minitok.support.messages import translate
+from minitok.support.progress import with_progress
 
 COMMON = 2e-5  # the share of the text from which a token's row is trained
 NEIGHBOURS = 128  # on each side

@@ -14,12 +14,12 @@ from safetensors import SafetensorError
 from torch import Tensor
 from torch.nn import functional
 
-from minitok.downloads import is_offline
 from minitok.errors import MinitokError, UnavailableError
-from minitok.files import PathLike
 from minitok.lm.gpt import DEVICE
-from minitok.messages import translate
-from minitok.progress import with_progress
+from minitok.support.downloads import is_offline
+from minitok.support.files import PathLike
+from minitok.support.messages import translate
+from minitok.support.progress import with_progress
 from minitok.tokenizer import Tokenizer
 
 _FILES = ["*.json", "*.txt", "*.jinja", "model*.safetensors"]  # no pickles, which can run code

@@ -11,13 +11,13 @@ import regex
 
 from minitok.corpus import Corpus, load_corpus
 from minitok.corpus.manifest import sources
-from minitok.downloads import fetch
 from minitok.errors import UnavailableError, warn
 from minitok.measure.metrics import TestTexts, named_texts
 from minitok.measure.passages import passages
 from minitok.measure.subjects import Measurables, Subject, as_subjects
-from minitok.messages import translate
-from minitok.progress import with_progress
+from minitok.support.downloads import fetch
+from minitok.support.messages import translate
+from minitok.support.progress import with_progress
 
 RENYI_ORDER = 2.5  # the order that Zouhar et al. (2023) found to track translation quality best
 RARE_BELOW = 10

@@ -13,8 +13,8 @@ from minitok.corpus import Corpus, load_corpus
 from minitok.corpus.sampling import size_of, thinned
 from minitok.errors import MinitokError
 from minitok.measure.metrics import TestTexts, headline, measure
-from minitok.messages import translate
-from minitok.progress import Item, with_progress
+from minitok.support.messages import translate
+from minitok.support.progress import Item, with_progress
 from minitok.tokenizer import Tokenizer
 from minitok.training.counting import Texts, count_words
 from minitok.training.mixing import mixed

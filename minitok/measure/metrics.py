@@ -12,9 +12,9 @@ from minitok.corpus import Corpus, load_corpus
 from minitok.errors import MinitokError, warn
 from minitok.measure.passages import LongText, passages
 from minitok.measure.subjects import Counts, Measurable, Measurables, as_subject, as_subjects
-from minitok.messages import translate
-from minitok.progress import with_progress
 from minitok.stages.aligned import well_formed
+from minitok.support.messages import translate
+from minitok.support.progress import with_progress
 
 Floats = NDArray[np.float64]
 TestTexts = Corpus | Mapping[str, str | LongText] | str | None

@@ -13,8 +13,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, pairwise
 
+from minitok.core.streaming import PIECE_SIZE
 from minitok.stages.aligned import well_formed
-from minitok.streaming import PIECE_SIZE
 
 PASSAGE_WORDS = 100
 _LONG_CHARS = 1_000_000

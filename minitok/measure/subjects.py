@@ -11,17 +11,17 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from minitok.core.streaming import convert_in_pieces
 from minitok.corpus.corpora import text_hash
 from minitok.corpus.manifest import CORPORA
 from minitok.errors import MinitokError, UnavailableError
-from minitok.files import PathLike, existing_file, read_json, sha256_of
 from minitok.formats.loading import locate
 from minitok.formats.tiktoken_file import OPENAI_ENCODINGS, read_ranks
 from minitok.measure.passages import LongText, passages
 from minitok.stages.aligned import well_formed
 from minitok.stages.byte_alphabet import FALLBACK_BYTES, from_alphabet
 from minitok.stages.patterns import PATTERNS
-from minitok.streaming import convert_in_pieces
+from minitok.support.files import PathLike, existing_file, read_json, sha256_of
 from minitok.tokenizer import Tokenizer
 
 BASELINES = tuple(OPENAI_ENCODINGS)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from minitok.errors import MinitokError
-from minitok.files import PathLike, read_utf8, write_text
+from minitok.support.files import PathLike, read_utf8, write_text
 
 END = "</w>"
 Pair = tuple[str, str]

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from minitok import files
 from minitok.errors import warn
+from minitok.support import files, staging
 
 
 def read_lines(path: Path, encoding: str) -> Iterator[str]:
@@ -21,7 +21,7 @@ def write_lines(path: Path, lines: Iterable[str], flush: bool = False) -> None:
     """Write UTF-8. With `flush`, the reader of standard output gets each line at once."""
     if path != files.STANDARD_STREAM:
         with (
-            files.replacing(path) as scratch,
+            staging.replacing(path) as scratch,
             scratch.open("w", encoding="utf-8", newline="") as file,
         ):
             file.writelines(lines)

@@ -1,9 +1,9 @@
 """The tokenizers that ship with minitok: NAME.json is built from NAME/recipe.toml."""
 
 from minitok.corpus import Corpus
-from minitok.files import read_utf8
 from minitok.formats.loading import PRETRAINED_FOLDER
 from minitok.recipes import Recipe, parse_recipes
+from minitok.support.files import read_utf8
 from minitok.tokenizer import Tokenizer
 
 

@@ -3,7 +3,7 @@
 from minitok.corpus import load_corpus
 from minitok.formats.loading import PRETRAINED, locate
 from minitok.pretrained import build
-from minitok.progress import notice
+from minitok.support.progress import notice
 
 if __name__ == "__main__":
     standard = load_corpus("standard")

@@ -8,11 +8,11 @@ from matplotlib.patches import Arc
 
 from minitok.bpe import to_bytes
 from minitok.errors import MinitokError
-from minitok.limits import require_at_most
-from minitok.messages import format_number, translate
 from minitok.show.canvas import GAP, GREY, PADDING, PALE, box, drawable, new_canvas, write
 from minitok.show.figures import COLOURS, TOKEN, Plot
 from minitok.show.labels import TOKEN_COLOURS, token_label
+from minitok.support.limits import require_at_most
+from minitok.support.messages import format_number, translate
 from minitok.tokenizer import Tokenizer
 
 MOST_STAGED_CHARS = 80

@@ -5,13 +5,13 @@ from itertools import cycle
 
 from minitok.bpe import Merges
 from minitok.errors import MinitokError
-from minitok.limits import require_at_most
-from minitok.messages import translate
 from minitok.models import BPE
 from minitok.show.canvas import GAP, GREY, PADDING, PALE, box, drawable, new_canvas, write
 from minitok.show.figures import Plot
 from minitok.show.labels import TOKEN_COLOURS, token_count, token_label
 from minitok.show.splits import OUT_OF_REACH, Showables, as_tokenizer, splits
+from minitok.support.limits import require_at_most
+from minitok.support.messages import translate
 from minitok.tokenizer import Tokenizer
 
 MOST_TREE_LEAVES = 80

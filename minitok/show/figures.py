@@ -12,9 +12,10 @@ from matplotlib.text import Text
 from matplotlib.ticker import NullLocator
 
 from minitok.errors import MinitokError
-from minitok.files import PathLike, replacing
-from minitok.messages import format_number, translate
-from minitok.progress import printable
+from minitok.support.files import PathLike
+from minitok.support.messages import format_number, translate
+from minitok.support.progress import printable
+from minitok.support.staging import replacing
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#7f7f7f")

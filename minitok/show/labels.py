@@ -1,7 +1,7 @@
 """Writing tokens, counts and headings for a person to read."""
 
-from minitok.messages import translatable, translate, translate_count
-from minitok.progress import printable
+from minitok.support.messages import translatable, translate, translate_count
+from minitok.support.progress import printable
 
 TOKEN_COLOURS = ("#a6d8ff", "#ffd9a0", "#b9ecb0", "#f5b8d4", "#d7c9ff")
 _VISIBLE_WHITE_SPACE = str.maketrans({" ": "·", "\n": "↵", "\t": "→", "\r": "␍"})

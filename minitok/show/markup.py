@@ -11,9 +11,9 @@ from html import escape
 from itertools import cycle
 from typing import Any, NamedTuple
 
-from minitok.messages import translate
-from minitok.progress import printable
 from minitok.show.labels import TOKEN_COLOURS
+from minitok.support.messages import translate
+from minitok.support.progress import printable
 
 MOST_TOKENS_SHOWN = 2_000
 _CELL = "text-align:left;vertical-align:baseline;padding:4px 12px 4px 0"

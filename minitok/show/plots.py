@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 
 from minitok.errors import MinitokError
 from minitok.measure.metrics import MEAN, headline
-from minitok.messages import format_number, translatable, translate
 from minitok.show.figures import (
     COLOURS,
     Plot,
@@ -21,6 +20,7 @@ from minitok.show.figures import (
     plain_tick,
 )
 from minitok.show.labels import term
+from minitok.support.messages import format_number, translatable, translate
 from minitok.tokenizer import Tokenizer
 
 _FERTILITY = translatable("tokens per word (lower is better)")

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minitok.messages import current_language, format_number, set_language, translate
 from minitok.show.labels import term
+from minitok.support.language import set_language
+from minitok.support.messages import current_language, format_number, translate
 
 _COLUMNS_OF_TERMS = ("text", "source", "method", "word")
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from minitok.bpe import Merges
 from minitok.errors import UnavailableError
 from minitok.measure.subjects import Measurable, Subject, as_subject
-from minitok.messages import translatable
+from minitok.support.messages import translatable
 from minitok.tokenizer import Tokenizer
 
 Showable = Measurable | Merges

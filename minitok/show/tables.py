@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from minitok.files import PathLike, write_text
+from minitok.support.files import PathLike, write_text
 
 
 def save_csv(table: pd.DataFrame, path: PathLike) -> None:

@@ -11,8 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from minitok.measure.metrics import MEAN, headline
-from minitok.progress import printable
 from minitok.show.labels import TOKEN_COLOURS, token_label
+from minitok.support.progress import printable
 
 _GAP = 2  # between two columns
 _STYLES = [f"black on {colour}" for colour in TOKEN_COLOURS]

@@ -1,12 +1,12 @@
 """Coloured tokens for notebooks. Hover over one to see its id."""
 
 from minitok.bpe import to_bytes
-from minitok.messages import translate, translate_count
 from minitok.show.labels import token_count, token_label
 from minitok.show.markup import Chip, Picture, chips, plain, table
 from minitok.show.splits import OUT_OF_REACH, Pieces, Showable, Showables, splits, subject_of
 from minitok.stages.added_tokens import SpecialMode
 from minitok.stages.aligned import Span
+from minitok.support.messages import translate, translate_count
 from minitok.tokenizer import Tokenizer
 
 _UNCUT = ("#e4e4e4",)

@@ -10,10 +10,10 @@ from minitok.bpe import Merges
 from minitok.errors import MinitokError
 from minitok.measure.recording import DEMO_SENTENCE
 from minitok.measure.subjects import BASELINES
-from minitok.messages import translate, translate_count
 from minitok.show.markup import Picture, plain
 from minitok.show.splits import Showable, as_tokenizer, within_reach
 from minitok.show.tokens import side_by_side
+from minitok.support.messages import translate, translate_count
 from minitok.tokenizer import Tokenizer
 
 _EARLY_MERGES = 300

@@ -13,7 +13,7 @@ from typing import Literal
 import regex
 
 from minitok.errors import MinitokError
-from minitok.limits import MAX_PIECE_CHARS, require_at_most
+from minitok.support.limits import MAX_PIECE_CHARS, require_at_most
 
 SpecialMode = Literal["text", "parse", "raise"]
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from minitok.arguments import require_fitting
 from minitok.errors import MinitokError
-from minitok.limits import MAX_PADDED_LENGTH, require_at_most
+from minitok.support.arguments import require_fitting
+from minitok.support.limits import MAX_PADDED_LENGTH, require_at_most
 
 Side = Literal["right", "left"]
 Strategy = Literal["longest_first", "only_first", "only_second"]

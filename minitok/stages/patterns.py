@@ -10,10 +10,10 @@ from functools import lru_cache
 import regex
 
 from minitok.errors import MinitokError
-from minitok.limits import PATTERN_SECONDS, PATTERN_SECONDS_PER_MILLION_CHARS
-from minitok.messages import translate
 from minitok.stages.aligned import Span
 from minitok.stages.regex_syntax import require_modest
+from minitok.support.limits import PATTERN_SECONDS, PATTERN_SECONDS_PER_MILLION_CHARS
+from minitok.support.messages import translate
 
 _UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
 _LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"

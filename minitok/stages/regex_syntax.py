@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from minitok.errors import MinitokError
-from minitok.limits import MAX_PATTERN_CHARS, MAX_PATTERN_STEPS, require_at_most
+from minitok.support.limits import MAX_PATTERN_CHARS, MAX_PATTERN_STEPS, require_at_most
 
 _ESCAPE = r"\\(?:[pPNx]\{[^}]*\}|[pP].|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)"
 _LEXEME = re.compile(

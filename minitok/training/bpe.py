@@ -8,11 +8,11 @@ from itertools import islice
 from minitok.bpe import Merges
 from minitok.fast.key_table import Rows
 from minitok.fast.spellers import BPESpeller
-from minitok.limits import MAX_VOCAB_BYTES, require_at_most
-from minitok.messages import translate
 from minitok.models.bpe import BPE
-from minitok.progress import progress_bar
 from minitok.stages.byte_alphabet import ALPHABET, BYTE_VOCAB, FALLBACK_TOKENS
+from minitok.support.limits import MAX_VOCAB_BYTES, require_at_most
+from minitok.support.messages import translate
+from minitok.support.progress import progress_bar
 from minitok.training import superword, unused
 from minitok.training.merges import Merge, learn_merges
 from minitok.training.pair_index import GAP, Words

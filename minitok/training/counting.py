@@ -20,13 +20,13 @@ from minitok.bpe import to_bytes
 from minitok.errors import MinitokError, warn
 from minitok.fast.bulk_split import BulkSplitter, splits_in_bulk
 from minitok.fast.key_table import StringTable
-from minitok.messages import translate
-from minitok.progress import progress_bar
 from minitok.stages.added_tokens import AddedToken, TokenFinder
 from minitok.stages.aligned import well_formed
 from minitok.stages.normalizers import BertNormalizer, Normalizer
 from minitok.stages.patterns import PATTERNS, PHRASE_PATTERN
 from minitok.stages.pre_tokenizers import PreTokenizer, Sequence, Split, pattern_of
+from minitok.support.messages import translate
+from minitok.support.progress import progress_bar
 from minitok.training.mixing import Share, mixed
 from minitok.training.settings import AUTO, Settings
 from minitok.training.word_counts import WordCounts, require_weight

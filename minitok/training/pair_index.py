@@ -19,7 +19,7 @@ from itertools import chain
 import numpy as np
 
 from minitok.fast.key_table import Ints, Rows
-from minitok.limits import MAX_TRAINING_SYMBOLS, require_at_most
+from minitok.support.limits import MAX_TRAINING_SYMBOLS, require_at_most
 
 GAP = -1  # the symbol between two words
 NO_PAIR = 0  # pairs are numbered from 1

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from minitok.core.parts import Parts
 from minitok.errors import MinitokError
 from minitok.fast.key_table import Rows
 from minitok.fast.spellers import BPESpeller
 from minitok.fast.word_encoders import ByteLevelEncoder, word_encoder
 from minitok.models.bpe import BPE
-from minitok.parts import Parts
 from minitok.stages.byte_alphabet import ALPHABET
 from minitok.stages.patterns import PHRASE_PATTERN
 from minitok.stages.pre_tokenizers import before_bytes, pattern_of

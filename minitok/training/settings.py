@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, get_args
 
 from minitok.bpe import BYTE_TOKENS
+from minitok.core.parts import distinct_tokens
+from minitok.core.presets import BERT_TOKENS, splitter_for
 from minitok.errors import MinitokError, warn
-from minitok.limits import MAX_VOCAB_SIZE, require_at_most
-from minitok.messages import translate
-from minitok.parts import distinct_tokens
-from minitok.presets import BERT_TOKENS, splitter_for
 from minitok.stages.normalizers import Normalizer
 from minitok.stages.pre_tokenizers import BertPreTokenizer, ByteLevel, PreTokenizer, steps_of
+from minitok.support.limits import MAX_VOCAB_SIZE, require_at_most
+from minitok.support.messages import translate
 
 ModelName = Literal["bpe", "char-bpe", "wordpiece", "unigram"]
 WordPieceScore = Literal["gain", "ratio"]

@@ -10,11 +10,11 @@ Of equally short spellings, the one with the longest last token wins, here and i
 
 from dataclasses import replace
 
+from minitok.core.parts import Parts
 from minitok.errors import MinitokError
-from minitok.limits import MAX_PIECE_CHARS, require_at_most
 from minitok.models import BPE, Unigram
-from minitok.parts import Parts
 from minitok.stages.byte_alphabet import FALLBACK_TOKENS
+from minitok.support.limits import MAX_PIECE_CHARS, require_at_most
 
 
 def with_shortest_path(parts: Parts) -> Parts:

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from minitok import bpe
-from minitok.presets import splitter_for
+from minitok.core.presets import splitter_for
 from minitok.stages.patterns import PHRASE_PATTERN
 from minitok.stages.pre_tokenizers import PreTokenizer, Split
 from minitok.training.counting import WordCounter

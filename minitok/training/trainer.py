@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+from minitok.core.parts import Parts
+from minitok.core.presets import bert_parts, byte_level_parts, character_level_parts
 from minitok.errors import MinitokError, warn
-from minitok.messages import translate
-from minitok.parts import Parts
-from minitok.presets import bert_parts, byte_level_parts, character_level_parts
+from minitok.support.messages import translate
 from minitok.training.bpe import train_byte_bpe, train_character_bpe
 from minitok.training.counting import Texts, WordCounter
 from minitok.training.pruning import pruned

@@ -15,10 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minitok.fast.key_table import Ints
-from minitok.messages import translate
 from minitok.models.unigram import Unigram
-from minitok.progress import progress_bar
 from minitok.stages.byte_alphabet import FALLBACK_TOKENS
+from minitok.support.messages import translate
+from minitok.support.progress import progress_bar
 from minitok.training.bpe import commonest_characters
 from minitok.training.settings import UNIGRAM_UNKNOWN, Settings
 

@@ -9,9 +9,10 @@ from itertools import islice
 from pathlib import Path
 
 from minitok.errors import MinitokError
-from minitok.files import PathLike, decoding, existing_file, open_bytes, parse_json, replacing
-from minitok.messages import translate
 from minitok.stages.aligned import well_formed
+from minitok.support.files import PathLike, decoding, existing_file, open_bytes, parse_json
+from minitok.support.messages import translate
+from minitok.support.staging import replacing
 
 COUNTS_SUFFIX = ".counts"
 _FORMAT = {"format": "minitok word counts", "version": 1}

@@ -16,9 +16,9 @@ import numpy as np
 
 from minitok.errors import MinitokError
 from minitok.fast.key_table import Ints
-from minitok.messages import translate
 from minitok.models.wordpiece import WordPiece
-from minitok.progress import progress_bar
+from minitok.support.messages import translate
+from minitok.support.progress import progress_bar
 from minitok.training.pair_index import PairIndex, Words
 from minitok.training.settings import Settings, WordPieceScore
 

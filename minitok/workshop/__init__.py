@@ -1,6 +1,6 @@
 """What the workshop runs on: exercises, the learner's own code, entries and the leaderboard."""
 
-from minitok.messages import set_language
+from minitok.support.language import set_language
 from minitok.workshop.learner.entry import make_entry
 from minitok.workshop.learner.keeping import check, keep, use_yours
 from minitok.workshop.learner.progress import show_progress

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from urllib.parse import quote
 
-from minitok.progress import printable
+from minitok.support.progress import printable
 
 # The last three would start a link or an emoji on GitHub.
 _MARKUP = re.compile(r"[\\`*_\[\]<>#!|~&$@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)

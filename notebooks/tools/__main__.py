@@ -9,7 +9,7 @@ import typer
 
 from minitok.corpus import load_corpus
 from minitok.errors import MinitokError
-from minitok.progress import notice
+from minitok.support.progress import notice
 from notebooks.tools import course, figures, leftovers, polish, running, translation
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)

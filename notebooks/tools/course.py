@@ -9,7 +9,7 @@ from typing import Any
 import nbformat
 
 from minitok.errors import MinitokError
-from minitok.files import read_utf8, write_text
+from minitok.support.files import read_utf8, write_text
 
 Notebook = Any  # nbformat's nodes are dicts with attributes
 Cell = Any

@@ -14,7 +14,7 @@ from typing import Any
 from babel.messages.pofile import read_po
 
 from minitok.corpus import load_corpus
-from minitok.messages import CATALOGUES
+from minitok.support.messages import CATALOGUES
 from notebooks.tools import code_texts, course, translation
 from notebooks.tools.course import Notebook
 

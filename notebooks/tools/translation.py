@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from minitok.errors import MinitokError
-from minitok.files import read_utf8, write_text
+from minitok.support.files import read_utf8, write_text
 from notebooks.tools.course import CODE_BLOCK, Cell
 
 CODE = "<!-- code -->"

@@ -64,7 +64,7 @@ def test_bad_files(tmp_path, name, data, cause):
 
 def test_limits(tmp_path, monkeypatch):
     (tmp_path / "a.txt").write_bytes(b"a" * 100)
-    monkeypatch.setattr("minitok.files.MAX_LINE_CHARS", 50)
+    monkeypatch.setattr("minitok.support.files.MAX_LINE_CHARS", 50)
     with pytest.raises(MinitokError, match="line past the limit"):
         read_text(tmp_path / "a.txt")
     monkeypatch.setattr(reading, "MAX_WHOLE_TEXT_BYTES", 50)

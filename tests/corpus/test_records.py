@@ -5,7 +5,7 @@ import pytest
 
 from minitok import MinitokError
 from minitok.corpus import read_texts
-from minitok.files import COMPRESSIONS
+from minitok.support.files import COMPRESSIONS
 
 TEXTS = ["żaba, i; kot", 'Rzekł "tak"\ni poszedł']
 RECORDS = [{"id": n, "body": text} for n, text in enumerate(TEXTS)]

@@ -18,7 +18,7 @@ PARQUET = "/datasets/SlayerLab/polish-dynaword/resolve/main/data/wikinews/wikine
 def site(server, sample, monkeypatch):
     monkeypatch.setenv("WOLNELEKTURY_ENDPOINT", server.url)
     monkeypatch.setattr(web, "load_corpus", lambda name=None: sample)  # or it would be downloaded
-    monkeypatch.setattr("minitok.downloads.MAX_RETRY_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr("minitok.support.downloads.MAX_RETRY_WAIT_SECONDS", 0.01)
     return server
 
 

@@ -10,8 +10,8 @@ import pytest
 
 from minitok import nmt
 from minitok.corpus.manifest import sources
-from minitok.downloads import fetch
 from minitok.nmt.vocabulary import format_vocabulary
+from minitok.support.downloads import fetch
 
 learn_bpe = pytest.importorskip("subword_nmt.learn_bpe")
 apply_bpe = pytest.importorskip("subword_nmt.apply_bpe")

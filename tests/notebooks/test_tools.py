@@ -128,7 +128,7 @@ def test_a_polish_run_has_polish_outputs_and_a_folder_of_its_own(tmp_path):
         'pd.DataFrame({"text": ["news"], "vocab_size": [32000], "fertility": [1.68]})',
         'plot_bars({"a": 0.25})',
         'playground({(97, 97): 256}, "aa", [])',
-        "import time\nfrom minitok.progress import with_progress\n"
+        "import time\nfrom minitok.support.progress import with_progress\n"
         "for _ in with_progress([1, 2], 'a'): time.sleep(0.3)",
         'os.mkdir(os.environ["MINITOK_WORK"])',
     ]

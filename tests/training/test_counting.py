@@ -134,7 +134,7 @@ def test_a_notebook_shows_progress_and_keeps_no_bar():
     nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
     code = """
 import time
-from minitok.progress import with_progress
+from minitok.support.progress import with_progress
 for _ in with_progress(range(3), "Waiting"):
     time.sleep(0.15)
 """

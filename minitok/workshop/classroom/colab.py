@@ -9,9 +9,10 @@ from typing import Any
 import regex
 
 from minitok.errors import MinitokError
-from minitok.files import read_json, write_json, write_text
-from minitok.messages import set_language, translate
-from minitok.progress import notice
+from minitok.support.files import read_json, write_json, write_text
+from minitok.support.language import set_language
+from minitok.support.messages import translate
+from minitok.support.progress import notice
 
 DRIVE = Path("/content/drive")
 COPIES = "colab"

@@ -16,10 +16,10 @@ from packaging.requirements import Requirement
 
 from minitok.corpus import load_corpus
 from minitok.corpus.manifest import sources
-from minitok.downloads import chosen_cache, fetch, is_writable
 from minitok.errors import MinitokError, UnavailableError
 from minitok.formats.tiktoken_file import OPENAI_ENCODINGS
-from minitok.messages import translatable, translate
+from minitok.support.downloads import chosen_cache, fetch, is_writable
+from minitok.support.messages import translatable, translate
 
 OK = translatable("ok")
 NOTE = translatable("note")  # the course runs, though not at its best

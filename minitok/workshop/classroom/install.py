@@ -16,7 +16,7 @@ from pathlib import Path
 
 STICK = Path(__file__).resolve().parent
 FILL_CACHE = (
-    "import shutil, sys; from minitok.downloads import cache_folder; "
+    "import shutil, sys; from minitok.support.downloads import cache_folder; "
     "shutil.copytree(sys.argv[1], cache_folder(), dirs_exist_ok=True)"
 )
 

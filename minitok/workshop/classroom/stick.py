@@ -19,8 +19,8 @@ from packaging.utils import parse_wheel_filename
 
 from minitok.corpus.manifest import write_mirror
 from minitok.errors import MinitokError
-from minitok.files import read_utf8, write_text
-from minitok.progress import notice
+from minitok.support.files import read_utf8, write_text
+from minitok.support.progress import notice
 
 PYTHONS = ("3.11", "3.12", "3.13", "3.14", "3.15")
 _GLIBCS = ("2014", *(f"_2_{minor}" for minor in range(5, 29)))

@@ -4,7 +4,7 @@ Every module here whose name has no leading underscore holds one topic's list of
 The others are the checker.
 """
 
-from minitok.messages import set_language
+from minitok.support.language import set_language
 from minitok.workshop.exercises._check import check
 from minitok.workshop.exercises._exercise import Exercise, Mistake, all_exercises
 

@@ -7,7 +7,7 @@ from operator import eq
 from typing import Any, TypeVar, cast
 
 from minitok.errors import MinitokError
-from minitok.messages import translatable, translate
+from minitok.support.messages import translatable, translate
 from minitok.workshop.exercises._exercise import (
     Arguments,
     Exercise,

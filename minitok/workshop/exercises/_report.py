@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass, field
 from typing import Literal
 
-from minitok.progress import printable
+from minitok.support.progress import printable
 
 Status = Literal["solved", "unsolved", "wrong"]
 

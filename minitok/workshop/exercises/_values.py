@@ -6,7 +6,7 @@ from numbers import Number
 from operator import eq
 from typing import Any
 
-from minitok.messages import translate
+from minitok.support.messages import translate
 
 MAX_SHOWN_CHARS = 300
 _MAX_SHOWN_KEYS = 4

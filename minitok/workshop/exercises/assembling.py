@@ -8,9 +8,9 @@ from typing import Any
 import regex
 
 from minitok.bpe import BYTE_TOKENS, Merges, Pair, merge, train
-from minitok.messages import translatable
 from minitok.stages.byte_alphabet import ALPHABET
 from minitok.stages.patterns import PATTERNS
+from minitok.support.messages import translatable
 from minitok.tokenizer import Tokenizer
 from minitok.training.counting import count_words as library_count
 from minitok.workshop.exercises import Exercise, Mistake

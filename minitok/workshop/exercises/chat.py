@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from minitok.bpe import Merges, decode, encode
-from minitok.messages import translatable
+from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
 
 _START, _END = "<|im_start|>", "<|im_end|>"

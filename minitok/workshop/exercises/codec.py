@@ -5,7 +5,7 @@ from itertools import pairwise, product
 from typing import Any
 
 from minitok.bpe import Merges, Pair, decode, encode, get_pair_counts, merge, train
-from minitok.messages import translatable
+from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
 from minitok.workshop.exercises.training_loop import build_vocabulary
 from minitok.workshop.exercises.units import byte_ids

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from minitok.messages import translatable
+from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
 
 Table = list[list[float]]

@@ -5,7 +5,7 @@ from itertools import product
 from math import isclose
 from statistics import mean
 
-from minitok.messages import translatable
+from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
 
 Size = tuple[int, int]  # tokens, words

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from itertools import product
 
-from minitok.messages import translatable
 from minitok.models import Unigram, WordPiece
+from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
 
 _UNKNOWN = "[UNK]"

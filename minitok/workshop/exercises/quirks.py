@@ -3,7 +3,7 @@
 import math
 from itertools import product
 
-from minitok.messages import translatable
+from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
 
 

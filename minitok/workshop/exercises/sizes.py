@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import product
 
 from minitok.measure.diagnostics import renyi_efficiency
-from minitok.messages import translatable
+from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from typing import Any
 
 from minitok.bpe import Pair, get_pair_counts, merge
-from minitok.messages import translatable
+from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
 
 Word = list[int]

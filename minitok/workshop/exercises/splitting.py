@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from minitok.bpe import Merges, encode
-from minitok.messages import translatable
+from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
 
 _TEXTS = ["", "a", "a b", "a.", "ż", "aż a", " a", "a\n", "a  b", "a, b", "a 12", "a1", "a_b"]

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from itertools import combinations
 
-from minitok.messages import translatable
 from minitok.stages.aligned import Span
 from minitok.stages.normalizers import StripAccents
+from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
 
 _PIECE = re.compile(r"\w+|\S")

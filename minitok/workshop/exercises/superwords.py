@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from itertools import pairwise, product
 
-from minitok.messages import translatable
+from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
 
 

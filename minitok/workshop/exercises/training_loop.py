@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from minitok.bpe import BYTE_TOKENS, Merges, Pair, get_pair_counts, merge, train
-from minitok.messages import translatable
+from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
 from minitok.workshop.exercises.pairs import TIE_HINT, TIE_RULE, most_common_pair
 from minitok.workshop.exercises.units import byte_ids

@@ -3,8 +3,8 @@
 import math
 from itertools import product
 
-from minitok.messages import translatable
 from minitok.nmt import restore
+from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
 
 Parts = dict[str, tuple[str, str]]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from math import isclose
 
 from minitok.bpe import to_bytes
-from minitok.messages import translatable
+from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
 
 TEXTS = ["", "a", "ż", "aż", "ż a", "€", "🐢", "Żółw 🐢 ma 5 €.\n", "z\u0307\r\n", "\x7fÀÿ"]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from minitok.errors import MinitokError
-from minitok.messages import translate
+from minitok.support.messages import translate
 from minitok.workshop.exercises import all_exercises
 from minitok.workshop.learner.blocks import Block, defining, needed, split
 from minitok.workshop.learner.folder import MODULE, THREAD

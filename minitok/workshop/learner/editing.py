@@ -10,7 +10,7 @@ import sys
 from collections.abc import Container
 from itertools import count, pairwise
 
-from minitok.messages import translate
+from minitok.support.messages import translate
 from minitok.workshop.learner.blocks import Block, defining, split
 from minitok.workshop.learner.collecting import Solution, stub
 from minitok.workshop.learner.folder import THREAD, Record

@@ -6,11 +6,11 @@ from pathlib import Path
 from minitok.corpus import Corpus
 from minitok.corpus.corpora import text_hash
 from minitok.errors import MinitokError
-from minitok.files import name_key, read_utf8, write_text
-from minitok.messages import format_number, translate
-from minitok.progress import printable
 from minitok.stages.patterns import PATTERNS
 from minitok.stages.pre_tokenizers import before_bytes, pattern_of
+from minitok.support.files import name_key, read_utf8, write_text
+from minitok.support.messages import format_number, translate
+from minitok.support.progress import printable
 from minitok.tokenizer import Tokenizer
 from minitok.workshop import markdown
 from minitok.workshop.learner.folder import FILE, THREAD, Record, own_source

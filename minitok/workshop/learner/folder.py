@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Self
 
 from minitok.errors import MinitokError
-from minitok.files import read_json, read_utf8, write_json
-from minitok.messages import translate
+from minitok.support.files import read_json, read_utf8, write_json
+from minitok.support.messages import translate
 from minitok.workshop.submissions.folders import clone_root
 
 MODULE = "my_tokenizer"

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from minitok.errors import MinitokError
-from minitok.files import write_text
-from minitok.messages import translate
-from minitok.progress import printable
+from minitok.support.files import write_text
+from minitok.support.messages import translate
+from minitok.support.progress import printable
 from minitok.workshop import exercises
 from minitok.workshop.exercises._check import STANDING_IN, judge
 from minitok.workshop.learner.collecting import collect, is_from_the_file

@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 from minitok.errors import MinitokError
-from minitok.messages import translate
+from minitok.support.messages import translate
 from minitok.workshop.exercises import all_exercises
 from minitok.workshop.exercises._check import judge, passes
 from minitok.workshop.exercises._report import Verdict

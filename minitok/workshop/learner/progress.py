@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from minitok.errors import MinitokError
-from minitok.files import read_json
-from minitok.messages import current_language, translate
-from minitok.progress import printable
+from minitok.support.files import read_json
+from minitok.support.messages import current_language, translate
+from minitok.support.progress import printable
 from minitok.workshop.exercises import all_exercises
 from minitok.workshop.learner.folder import EXTRA, FILE, NOTEBOOKS, THREAD, Record, own_file
 from minitok.workshop.learner.loading import load

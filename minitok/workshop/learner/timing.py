@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from minitok.bpe import BYTE_TOKENS, Merges
 from minitok.corpus.sampling import thinned
-from minitok.messages import translate
+from minitok.support.messages import translate
 from minitok.training.counting import count_words
 from minitok.workshop.learner.collecting import is_from_the_file
 

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from minitok.corpus import Corpus
 from minitok.corpus.corpora import text_hash
 from minitok.errors import MinitokError
-from minitok.files import name_key
-from minitok.messages import translatable, translate
 from minitok.recipes import Recipe
+from minitok.support.files import name_key
+from minitok.support.messages import translatable, translate
 from minitok.tokenizer import Tokenizer
 from minitok.workshop.submissions import fairness, folders
 from minitok.workshop.submissions.fairness import LeakDetector

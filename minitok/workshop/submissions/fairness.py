@@ -23,9 +23,9 @@ import regex
 
 from minitok.corpus import Corpus
 from minitok.corpus.corpora import text_hash
-from minitok.files import name_key, sha256_of
 from minitok.formats.loading import PRETRAINED, locate
-from minitok.messages import translatable
+from minitok.support.files import name_key, sha256_of
+from minitok.support.messages import translatable
 from minitok.tokenizer import Tokenizer
 from minitok.workshop.submissions.findings import Said, say
 from minitok.workshop.submissions.vocabulary import ordinary_tokens

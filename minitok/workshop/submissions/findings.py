@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from typing import Self, TypeVar
 
 from minitok.errors import MinitokError
-from minitok.messages import current_language, set_language, translatable, translate
-from minitok.progress import printable
+from minitok.support.language import set_language
+from minitok.support.messages import current_language, translatable, translate
+from minitok.support.progress import printable
 
 Outcome = TypeVar("Outcome")
 

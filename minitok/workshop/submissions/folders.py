@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from minitok.errors import MinitokError
-from minitok.files import composed, name_key, read_utf8
 from minitok.formats.json_values import brief, reading
-from minitok.messages import translate
 from minitok.recipes import Recipe, parse_recipes
+from minitok.support.files import composed, name_key, read_utf8
+from minitok.support.messages import translate
 
 MAX_FILES = 500
 MAX_FILE_BYTES = 25_000_000

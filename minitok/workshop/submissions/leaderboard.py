@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from minitok.corpus import read_text
 from minitok.corpus.reading import Reader
 from minitok.errors import MinitokError
-from minitok.files import write_text
-from minitok.progress import notice
 from minitok.show.figures import COLOURS, Plot, literal, log_x_axis, new_plot
 from minitok.show.tables import save_csv
+from minitok.support.files import write_text
+from minitok.support.progress import notice
 from minitok.workshop import markdown
 from minitok.workshop.submissions.checking import Checker
 from minitok.workshop.submissions.findings import in_english

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from minitok.errors import MinitokError
-from minitok.files import name_key, read_json, write_json
-from minitok.messages import translate
+from minitok.support.files import name_key, read_json, write_json
+from minitok.support.messages import translate
 
 RECORD, VERSION = ".minitok.json", 1
 RESULTS = ("results.json", "results.md", "results.png")

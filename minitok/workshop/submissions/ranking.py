@@ -7,11 +7,11 @@ from typing import NoReturn
 
 from minitok.corpus import Corpus
 from minitok.errors import MinitokError
-from minitok.files import name_key
 from minitok.formats.loading import PRETRAINED
 from minitok.measure.passages import LongText
 from minitok.measure.subjects import Counts, Subject, as_subject, hash_of
 from minitok.pretrained import recipe_of
+from minitok.support.files import name_key
 from minitok.tokenizer import Tokenizer
 from minitok.workshop.submissions.fairness import Signature, ages
 from minitok.workshop.submissions.results import OPEN, STANDARD, Result

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from minitok.corpus import Corpus, load_corpus
 from minitok.corpus.corpora import STANDARD_VERSION
 from minitok.errors import MinitokError
-from minitok.files import PathLike, require_encoding, write_json, write_text
-from minitok.messages import format_number, translate
-from minitok.progress import printable
+from minitok.support.files import PathLike, require_encoding, write_json, write_text
+from minitok.support.messages import format_number, translate
+from minitok.support.progress import printable
 from minitok.workshop import markdown
 from minitok.workshop.submissions.checking import Checker
 from minitok.workshop.submissions.findings import in_english, print_findings, print_wrapped

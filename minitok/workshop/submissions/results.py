@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from minitok.corpus import Corpus
 from minitok.errors import MinitokWarning, UnavailableError
-from minitok.messages import format_number, translatable, translate
+from minitok.support.messages import format_number, translatable, translate
 from minitok.workshop.submissions.fairness import Signature
 from minitok.workshop.submissions.findings import Finding, any_failure
 from minitok.workshop.submissions.folders import MAX_VOCAB_SIZE

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from minitok.corpus import Corpus, load_corpus
 from minitok.errors import MinitokError
-from minitok.files import PathLike, composed, name_key, write_text
 from minitok.formats.json_values import reading
-from minitok.messages import current_language, translate
 from minitok.recipes import Recipe
+from minitok.support.files import PathLike, composed, name_key, write_text
+from minitok.support.messages import current_language, translate
 from minitok.tokenizer import Tokenizer
 from minitok.workshop.markdown import escaped
 from minitok.workshop.submissions.folders import (

@@ -7,9 +7,9 @@ from itertools import product, takewhile
 import regex
 
 from minitok.bpe import BYTE_TOKENS
-from minitok.messages import translatable
 from minitok.models.bpe import BPE
 from minitok.stages.byte_alphabet import to_alphabet
+from minitok.support.messages import translatable
 from minitok.tokenizer import Tokenizer
 from minitok.workshop.submissions.findings import Finding, Said
 

@@ -19,7 +19,8 @@ from typing import Any, Self, cast
 from tqdm import tqdm
 
 from minitok.errors import MinitokError
-from minitok.messages import current_language, set_language, translatable
+from minitok.support.language import set_language
+from minitok.support.messages import current_language, translatable
 from minitok.training.workers import become_worker
 from minitok.workshop.submissions.findings import Outcome, failing_in_both, say
 

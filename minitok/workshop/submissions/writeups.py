@@ -5,8 +5,8 @@ from pathlib import Path
 
 from minitok.corpus import read_text
 from minitok.errors import MinitokError
-from minitok.files import existing_file, name_key
-from minitok.messages import LANGUAGES, translatable, translate
+from minitok.support.files import existing_file, name_key
+from minitok.support.messages import LANGUAGES, translatable, translate
 from minitok.workshop.submissions.findings import Finding
 from minitok.workshop.submissions.folders import MAX_WRITE_UP_BYTES
 

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from minitok.downloads import cache_folder
-from minitok.messages import current_language
+from minitok.support.downloads import cache_folder
+from minitok.support.messages import current_language
 from minitok.workshop.classroom import colab
 from tests.support import ROOT
 

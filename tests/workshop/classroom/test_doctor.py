@@ -41,7 +41,7 @@ def test_a_computer_that_is_ready(cli, standard, outside):
 
 def test_missing_data_is_noted_in_polish_and_not_downloaded(cli, server, monkeypatch):
     monkeypatch.setenv("MINITOK_LANGUAGE", "pl")
-    monkeypatch.setattr("minitok.downloads._answer", None)
+    monkeypatch.setattr("minitok.support.downloads._answer", None)
     result = cli("doctor")
     assert result.code == 0 and "Możesz zaczynać" in result.out
     assert line(result, "Kernel").startswith("ok")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from minitok.messages import translate
+from minitok.support.messages import translate
 from minitok.workshop.exercises import all_exercises
 from minitok.workshop.exercises._check import judge
 

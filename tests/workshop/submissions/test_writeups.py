@@ -1,7 +1,7 @@
 import pytest
 
 from minitok import MinitokError
-from minitok.messages import LANGUAGES
+from minitok.support.messages import LANGUAGES
 from minitok.workshop.submissions.scaffold import new_entry
 from minitok.workshop.submissions.writeups import write_up_findings
 

@@ -2,7 +2,8 @@ from itertools import chain
 
 import pytest
 
-from minitok import Tokenizer, streaming
+from minitok import Tokenizer
+from minitok.core import streaming
 from minitok.stages.normalizers import Prepend, Replace, Sequence
 from minitok.stages.pre_tokenizers import Metaspace
 from tests.support import random_texts

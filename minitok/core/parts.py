@@ -5,9 +5,8 @@ from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
-from minitok.arguments import ArgumentError, checked_arguments, require_fitting, require_text
+from minitok.core.id_checks import require_consistent_ids
 from minitok.errors import MinitokError
-from minitok.id_checks import require_consistent_ids
 from minitok.models.base import Model
 from minitok.stages import decoders, pre_tokenizers
 from minitok.stages.added_tokens import AddedToken
@@ -16,6 +15,12 @@ from minitok.stages.byte_alphabet import from_alphabet
 from minitok.stages.lengths import Padding, Truncation
 from minitok.stages.normalizers import Normalizer
 from minitok.stages.post_processors import PostProcessor
+from minitok.support.arguments import (
+    ArgumentError,
+    checked_arguments,
+    require_fitting,
+    require_text,
+)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from minitok import Tokenizer
-from minitok.decoding import IdsToText
+from minitok.core.decoding import IdsToText
 
 
 @pytest.mark.parametrize("model", ["bpe", "char-bpe"])

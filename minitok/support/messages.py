@@ -12,26 +12,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from minitok.errors import MinitokError
-
 LANGUAGES = ("en", "pl")
 CATALOGUES = Path(__file__).parent / "locale"
 _POLISH_SEPARATORS = str.maketrans(",.", "\xa0,")
 
 
-def set_language(language: str) -> None:
-    """Speak "en" or "pl" from now on, here and in the processes that this one starts."""
-    os.environ["MINITOK_LANGUAGE"] = _known(language, "language")
-
-
 def current_language() -> str:
-    return _known(os.environ.get("MINITOK_LANGUAGE") or "en", "MINITOK_LANGUAGE")
-
-
-def _known(language: str, what: str) -> str:
-    if language.lower() not in LANGUAGES:
-        raise MinitokError(f"There is no {what} {language!r}. Choose en or pl.")
-    return language.lower()
+    return (os.environ.get("MINITOK_LANGUAGE") or "en").lower()
 
 
 def translate(message: str, /, **values: object) -> str:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
-from minitok.messages import current_language
+from minitok.support.messages import current_language, translate
 
 Item = TypeVar("Item")
 
@@ -56,8 +56,8 @@ class _NotebookLine:
         pass
 
 
-def notice(message: str) -> None:
-    tqdm.write(printable(message), file=sys.stderr)
+def notice(message: str, /, **values: object) -> None:
+    tqdm.write(printable(translate(message, **values)), file=sys.stderr)
 
 
 def printable(text: str) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from minitok.errors import MinitokError
-from minitok.files import STANDARD_STREAM, read_json, sha256_of, write_json
+from minitok.support.files import STANDARD_STREAM, read_json, sha256_of, write_json
 
 _SAME_RUN_SECONDS = 30
 

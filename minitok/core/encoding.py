@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, cast, get_args
 
+from minitok.core.parts import Parts
 from minitok.errors import MinitokError
-from minitok.parts import Parts
 from minitok.stages.aligned import Span
 from minitok.stages.lengths import Padding, Side, Strategy, Truncation
 from minitok.stages.post_processors import Control, Layout, PostProcessor

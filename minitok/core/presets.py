@@ -1,7 +1,7 @@
 """Ready pipelines: the stages that usually stand round each kind of model."""
 
+from minitok.core.parts import Parts
 from minitok.models import Model, WordPiece
-from minitok.parts import Parts
 from minitok.stages import decoders
 from minitok.stages.normalizers import Normalizer
 from minitok.stages.patterns import resolve_pattern

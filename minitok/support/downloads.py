@@ -17,10 +17,11 @@ from urllib.parse import urljoin, urlsplit
 from platformdirs import user_cache_path
 
 from minitok.errors import MinitokError, UnavailableError
-from minitok.files import replacing, sha256_of
-from minitok.limits import require_at_most
-from minitok.messages import translate
-from minitok.progress import notice, progress_bar
+from minitok.support.files import sha256_of
+from minitok.support.limits import require_at_most
+from minitok.support.messages import translate
+from minitok.support.progress import notice, progress_bar
+from minitok.support.staging import replacing
 
 if TYPE_CHECKING:
     import requests

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from minitok.errors import MinitokError
-from minitok.limits import MAX_VOCAB_SIZE, require_at_most
 from minitok.stages.added_tokens import AddedToken
 from minitok.stages.post_processors import Control, PostProcessor
+from minitok.support.limits import MAX_VOCAB_SIZE, require_at_most
 
 
 def require_consistent_ids(

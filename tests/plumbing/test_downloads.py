@@ -12,10 +12,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from minitok import MinitokError, downloads
+from minitok import MinitokError
 from minitok.corpus import load_corpus
-from minitok.downloads import RemoteFile, fetch
 from minitok.errors import UnavailableError
+from minitok.support import downloads
+from minitok.support.downloads import RemoteFile, fetch
 
 DATA = "zażółć".encode()
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from operator import index
 
-from minitok.arguments import ArgumentError
+from minitok.core.parts import Parts
 from minitok.errors import MinitokError
-from minitok.parts import Parts
 from minitok.stages import decoders
 from minitok.stages.byte_alphabet import from_alphabet, to_alphabet
+from minitok.support.arguments import ArgumentError
 
 _LETTER_TOKENS = 8  # enough for the bytes of one character, and for the one before it
 

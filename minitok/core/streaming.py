@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
 
-from minitok.limits import MAX_WHOLE_TEXT_BYTES, require_at_most
+from minitok.support.limits import MAX_WHOLE_TEXT_BYTES, require_at_most
 
 Source = TypeVar("Source", str, list[int])
 Result = TypeVar("Result", list[int], bytes)

@@ -8,7 +8,6 @@ import os
 import re
 import sys
 import unicodedata
-import uuid
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +15,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from minitok.errors import MinitokError
-from minitok.limits import MAX_LINE_CHARS, MAX_TOKENIZER_FILE_BYTES, require_at_most
+from minitok.support.limits import MAX_LINE_CHARS, MAX_TOKENIZER_FILE_BYTES, require_at_most
+from minitok.support.staging import replacing
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = Path("-")
@@ -176,24 +176,6 @@ def parse_json(text: str, name: object) -> Any:
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-@contextmanager
-def replacing(path: PathLike) -> Iterator[Path]:
-    """Yield a scratch file that takes the place of `path` only if the block succeeds."""
-    path = Path(path)
-    if path.is_dir():
-        raise MinitokError(f"{path} is a folder. Give the name of a file to write.")
-    if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-        yield path
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        yield scratch
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def write_text(path: PathLike, text: str) -> None:

@@ -1,6 +1,7 @@
 import pytest
 
-from minitok.files import replacing, write_text
+from minitok.support.files import write_text
+from minitok.support.staging import replacing
 
 
 def test_an_interrupted_write_leaves_the_old_file(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po
 
-from minitok import MinitokError, messages
+from minitok.support import messages
 from tests.support import ROOT
 
 MARKERS = {"translate": None, "translatable": None, "translate_count": (1, 2)}
@@ -52,7 +52,6 @@ def test_numbers_are_written_the_polish_way(monkeypatch):
     assert shown == "25\xa0769 1,68 1.5"
 
 
-def test_an_unknown_language_is_refused_by_name(monkeypatch):
+def test_an_unknown_language_is_refused_by_name(monkeypatch, cli):
     monkeypatch.setenv("MINITOK_LANGUAGE", "de")
-    with pytest.raises(MinitokError, match="MINITOK_LANGUAGE 'de'"):
-        messages.translate("Merging")
+    assert cli("show", "pl-32k", "kot").refused("MINITOK_LANGUAGE 'de'")

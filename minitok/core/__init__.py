@@ -1,0 +1,1 @@
+"""A model with its stages, ready pipelines, and the result of encoding."""
