@@ -1,6 +1,7 @@
 """Build a tokenizer for an LLM from scratch. Start reading at `minitok/bpe.py`."""
 
 import importlib
+import sys
 from typing import TYPE_CHECKING
 
 from minitok.bpe import decode, encode, get_pair_counts, merge, train
@@ -39,6 +40,11 @@ else:
     def __dir__() -> list[str]:
         return [*globals(), *_HOMES]
 
+
+if "ipykernel" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    from minitok.support.notebook import shorten_errors_and_warnings
+
+    shorten_errors_and_warnings(_shell)
 
 __all__ = [
     "PATTERNS",

@@ -1,6 +1,7 @@
-"""The command line: thin wrappers round the library.
+"""The command line: thin wrappers round the library. `commands.py` lists them.
 
-Commands import pandas and matplotlib when they run, so that the others start quickly.
+Commands import pandas and matplotlib when they run, so that the others start quickly. This file
+needs only the standard library, so that `minitok doctor` runs when a dependency is missing.
 """
 
 import errno
@@ -11,55 +12,11 @@ import sys
 import warnings
 from typing import NoReturn
 
-import typer
-
-from minitok.cli import (
-    codec,
-    convert,
-    corpus,
-    demo,
-    learner,
-    lm,
-    measuring,
-    nmt,
-    participants,
-    setup,
-    training,
-    vocabulary,
-)
 from minitok.errors import MinitokError
+from minitok.support.borrowed import FROM_THE_SYSTEM, retranslate
 from minitok.support.language import require_known_language
+from minitok.support.messages import translate
 from minitok.support.progress import notice
-
-app = typer.Typer(
-    help="Build a tokenizer for an LLM from scratch, train it on Polish and measure it.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    demo.demo,
-    training.train,
-    training.count,
-    codec.encode,
-    codec.decode,
-    codec.tokenize,
-    convert.convert,
-    measuring.show,
-    measuring.measure,
-    measuring.sweep,
-    *vocabulary.COMMANDS,
-    *learner.COMMANDS,
-    *participants.COMMANDS,
-    *setup.COMMANDS,
-):
-    app.command()(command)
-app.callback()(setup.main_options)
-app.add_typer(corpus.app, name="corpus")
-app.add_typer(lm.app, name="lm")
-app.add_typer(nmt.app, name="nmt")
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:
@@ -75,26 +32,46 @@ def main(arguments: list[str] | None = None) -> NoReturn:
             )
             try:
                 require_known_language()
-                app(arguments, prog_name="minitok")
+                _run(arguments)
             finally:
                 sys.stdout.flush()
     except MinitokError as error:
         _say_error(error)
+    except ImportError as error:
+        message = translate(
+            "A package is missing or does not load ({cause}). For the remedy, run: minitok doctor",
+            cause=error,
+        )
+        _say_error(message)
     except UnicodeEncodeError as error:
-        _say_error(f"{error.object[:80]!r} is not valid UTF-8. If it is a file, rename it.")
+        text = error.object[:80]
+        _say_error(translate("{text!r} is not valid UTF-8. If it is a file, rename it.", text=text))
     except MemoryError:
-        _say_error("The memory ran out. Use less text, fewer --workers or a --min-word-count.")
+        _say_error(
+            translate("The memory ran out. Use less text, fewer --workers or a --min-word-count.")
+        )
     except OSError as error:
         # Windows reports a closed pipe as EINVAL.
         if error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename:
             # The reader has all it wants. Python would complain when it flushes again at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         else:
-            where = f": {error.filename}" if error.filename else ""
-            _say_error(f"{error.strerror or error}{where}")
+            cause = retranslate(str(error.strerror or error), FROM_THE_SYSTEM)
+            _say_error(f"{cause}: {error.filename}" if error.filename else cause)
     finally:
         signal.signal(signal.SIGTERM, before)
     sys.exit(1)
+
+
+def _run(arguments: list[str] | None) -> NoReturn:
+    if (sys.argv[1:] if arguments is None else arguments) == ["doctor"]:
+        from minitok.cli.doctor import doctor
+
+        doctor()
+        sys.exit(0)
+    from minitok.cli.commands import run
+
+    run(arguments)
 
 
 def _say_error(cause: object) -> None:

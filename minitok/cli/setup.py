@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from minitok.cli.doctor import doctor
 from minitok.errors import MinitokError
-from minitok.support.messages import translate
-from minitok.support.progress import notice, printable
+from minitok.support.progress import notice
 
 
 def _print_version(asked: bool) -> None:
@@ -26,25 +26,6 @@ def main_options(
     ] = False,
 ) -> None:
     pass
-
-
-def doctor() -> None:
-    """Check that this computer is ready for the course, and say what to do if not."""
-    from minitok.workshop.classroom.doctor import FAULT, NOTE, examine
-
-    statuses = set()
-    for subject, finding in examine():
-        statuses.add(finding.status)
-        print(printable(f"{translate(finding.status):<6} {subject}: {finding.text}"), flush=True)
-        if finding.remedy:
-            print(printable(f"{'':<6} {finding.remedy}"))
-    if FAULT in statuses:
-        print("\n" + translate("Fix the faults above, and run this command again."))
-        raise Exit(1)
-    if NOTE in statuses:
-        print("\n" + translate("You can start, but read the notes above."))
-    else:
-        print("\n" + translate("Everything is ready."))
 
 
 def stick(

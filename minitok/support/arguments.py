@@ -16,6 +16,7 @@ from typing import Any, Literal, Self, SupportsIndex, TypeVar, Union, cast, get_
 import numpy as np
 
 from minitok.errors import MinitokError, warn
+from minitok.support.messages import translate
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Class = TypeVar("_Class", bound=type)
@@ -53,7 +54,9 @@ class ArgumentError(MinitokError, TypeError):
 
 def require_text(value: object, what: str) -> str:
     if not isinstance(value, str):
-        raise ArgumentError(f"{what} must be a string, and {brief(value)} is not.")
+        raise ArgumentError(
+            "{what} must be a string, and {value} is not.", what=translate(what), value=brief(value)
+        )
     return value
 
 

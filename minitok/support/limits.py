@@ -1,6 +1,7 @@
 """The stated limits. They lie far above real use and are checked before the work they guard."""
 
 from minitok.errors import MinitokError
+from minitok.support.messages import translate
 
 MAX_TOKENIZER_FILE_BYTES = 128_000_000
 MAX_VOCAB_SIZE = 2_000_000
@@ -17,6 +18,12 @@ MAX_TRAINING_SYMBOLS = 1_000_000_000  # the distinct words, end to end
 MAX_PADDED_LENGTH = 20_000_000
 
 
-def require_at_most(amount: int, limit: int, what: str) -> None:
+def require_at_most(amount: int, limit: int, what: str, /, **values: object) -> None:
+    """`what` is a message, such as "The size of {path} in bytes", and `values` fill it in."""
     if amount > limit:
-        raise MinitokError(f"{what} is {amount:,}, and the limit is {limit:,}.")
+        raise MinitokError(
+            "{what} is {amount:,}, and the limit is {limit:,}.",
+            what=translate(what, **values),
+            amount=amount,
+            limit=limit,
+        )

@@ -59,7 +59,10 @@ def _catalogue(language: str) -> gettext.NullTranslations:
     """Compiled when first needed, so that no binary `.mo` file can fall behind its source."""
     catalogue = gettext.NullTranslations()
     for path in sorted((CATALOGUES / language).glob("*.po")):
-        from babel.messages import mofile, pofile
+        try:
+            from babel.messages import mofile, pofile
+        except ImportError:  # `minitok doctor` must be able to say so
+            break
 
         compiled = io.BytesIO()
         with path.open("rb") as file:

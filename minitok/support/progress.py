@@ -4,11 +4,12 @@ import sys
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, TypeVar
-
-from tqdm import tqdm
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from minitok.support.messages import current_language, translate
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 Item = TypeVar("Item")
 
@@ -19,6 +20,8 @@ _POLISH_FORMATS = "{desc}: {elapsed}", "{l_bar}{bar}| {elapsed}, zostało {remai
 
 def progress_bar(label: str, unit: str, total: int | None = None, show: bool = True) -> "tqdm[Any]":
     """A bar that appears on a terminal and in a notebook, and stays out of logs."""
+    from tqdm import tqdm
+
     options: dict[str, Any] = {"disable": None if show else True}
     ipython = sys.modules.get("IPython")
     if show and ipython and hasattr(ipython.get_ipython(), "kernel"):
@@ -27,6 +30,7 @@ def progress_bar(label: str, unit: str, total: int | None = None, show: bool = T
     if current_language() == "pl":
         options["bar_format"] = _POLISH_FORMATS[bool(total)]
     scaled = not total or total > 1_000
+    label = translate(label)
     return tqdm(desc=label, unit=unit, total=total, unit_scale=scaled, leave=False, **options)
 
 
@@ -57,7 +61,8 @@ class _NotebookLine:
 
 
 def notice(message: str, /, **values: object) -> None:
-    tqdm.write(printable(translate(message, **values)), file=sys.stderr)
+    bars = sys.modules.get("tqdm")  # a bar on the screen must be drawn again below the notice
+    (bars.tqdm.write if bars else print)(printable(translate(message, **values)), file=sys.stderr)
 
 
 def printable(text: str) -> str:
