@@ -64,15 +64,20 @@ class TextToTokens:
         for _, _, token in segments if special == "raise" else ():
             if token and token.special:
                 raise MinitokError(
-                    f"The text holds the special token {token.content!r}. Pass special='parse' to "
-                    "read it as that token, or special='text' to spell it out."
+                    "The text holds the special token {content!r}. Pass special='parse' to read "
+                    "it as that token, or special='text' to spell it out.",
+                    content=token.content,
                 )
         return segments
 
     def _finder(self, special: SpecialMode, normalized: bool) -> TokenFinder:
         if (special, normalized) not in self._finders:
             if special not in get_args(SpecialMode):
-                raise MinitokError(f"special is {special!r}, not one of {get_args(SpecialMode)}.")
+                raise MinitokError(
+                    "special is {special!r}, not one of {choices}.",
+                    special=special,
+                    choices=get_args(SpecialMode),
+                )
             spell = self._normalizer.normalize_str if normalized else str
             self._finders[special, normalized] = TokenFinder(
                 {

@@ -65,19 +65,15 @@ class Recipe:
         names = [(d, {name_key(d.name), d.domain}) for d in corpus.documents]
         for name in [*(self.documents or ()), *self.exclude, *self.weights, *self.shares]:
             if name in ADDITIONS and name not in corpus.domains:
-                raise MinitokError(
-                    translate('To train on {name}, add include = ["{name}"].', name=name)
-                )
+                raise MinitokError('To train on {name}, add include = ["{name}"].', name=name)
             if not any(name in own for _, own in names):
                 raise MinitokError(
-                    translate(
-                        "The {corpus} corpus has no domain or document {name}. Its domains are "
-                        "{domains}, and a document's name is that of its file in `minitok corpus "
-                        "list`, without the extension.",
-                        corpus=corpus.name,
-                        name=brief(name),
-                        domains=", ".join(corpus.domains),
-                    )
+                    "The {corpus} corpus has no domain or document {name}. Its domains are "
+                    "{domains}, and a document's name is that of its file in `minitok corpus "
+                    "list`, without the extension.",
+                    corpus=corpus.name,
+                    name=brief(name),
+                    domains=", ".join(corpus.domains),
                 )
         chosen = [
             document
@@ -86,14 +82,10 @@ class Recipe:
             and (self.documents is None or not own.isdisjoint(self.documents))
         ]
         if not chosen:
-            raise MinitokError(
-                translate("No document is left to train on. Check documents and exclude.")
-            )
+            raise MinitokError("No document is left to train on. Check documents and exclude.")
         if idle := set(self.include).difference(document.domain for document in chosen):
             raise MinitokError(
-                translate(
-                    "{name} is included, but documents or exclude leaves it out.", name=min(idle)
-                )
+                "{name} is included, but documents or exclude leaves it out.", name=min(idle)
             )
         return chosen
 
@@ -102,27 +94,20 @@ def parse_recipes(text: str) -> list[Recipe]:
     try:
         document = tomllib.loads(composed(text))
     except (ValueError, RecursionError) as error:
-        raise MinitokError(translate("This is not valid TOML: {error}.", error=error)) from None
+        raise MinitokError("This is not valid TOML: {error}.", error=error) from None
     version = document.get("version")
     if type(version) is not int or version != VERSION:
         raise MinitokError(
-            translate(
-                "It needs `version = {version}` at the top. A higher version needs a "
-                "newer minitok.",
-                version=VERSION,
-            )
+            "It needs `version = {version}` at the top. A higher version needs a newer minitok.",
+            version=VERSION,
         )
     tables = document.pop("tokenizer", [{}])
     if not isinstance(tables, list) or not tables:
-        raise MinitokError(
-            translate("Begin each tokenizer with [[tokenizer]], in double brackets.")
-        )
+        raise MinitokError("Begin each tokenizer with [[tokenizer]], in double brackets.")
     shared = {key: value for key, value in document.items() if key != "version"}
     recipes = [_recipe(shared | checked(table, dict, "A tokenizer")) for table in tables]
     if len({name_key(recipe.file) for recipe in recipes}) < len(recipes):
-        raise MinitokError(
-            translate("Two tokenizers would be saved as one file. Give each its own `file`.")
-        )
+        raise MinitokError("Two tokenizers would be saved as one file. Give each its own `file`.")
     return recipes
 
 
@@ -131,14 +116,12 @@ def _recipe(table: dict[str, Any]) -> Recipe:
         require_known_keys(table, _KEYS, translate("The recipe"))
     except MinitokError as error:
         raise MinitokError(
-            translate("{error} The settings are {keys}.", error=error, keys=", ".join(_KEYS))
+            "{error} The settings are {keys}.", error=error, keys=", ".join(_KEYS)
         ) from None
     file = field(table, "file", str, "tokenizer.json")
     if not f".{name_key(file)}".endswith(".tokenizer.json") or file.startswith("."):
         raise MinitokError(
-            translate(
-                "The file {file} must be tokenizer.json or NAME.tokenizer.json.", file=brief(file)
-            )
+            "The file {file} must be tokenizer.json or NAME.tokenizer.json.", file=brief(file)
         )
 
     given = ["vocab_size", *(key for key in table if key in PLAIN_SETTINGS)]
@@ -160,10 +143,10 @@ def _recipe(table: dict[str, Any]) -> Recipe:
         require_addition(addition)
     max_bytes = field(table, "max_bytes", int, None)
     if max_bytes == 0:
-        raise MinitokError(translate("max_bytes is 0, which leaves nothing to train on."))
+        raise MinitokError("max_bytes is 0, which leaves nothing to train on.")
     names_once = field(table, "names_once", bool, False)
     if names_once and settings.get("superword"):
-        raise MinitokError(translate("names_once counts words, so it cannot go with superword."))
+        raise MinitokError("names_once counts words, so it cannot go with superword.")
     chosen = documents if "documents" in table else None
     return Recipe(file, settings, chosen, exclude, weights, max_bytes, include, shares, names_once)
 

@@ -173,8 +173,9 @@ class Tokenizer(Parts):
             )
         if "{" not in template:
             raise MinitokError(
-                f"There is no chat template {template!r}. Choose {' or '.join(CHAT_FORMATS)}, or "
-                "give one in Jinja."
+                "There is no chat template {template!r}. Choose {choices}, or give one in Jinja.",
+                template=template,
+                choices=" or ".join(CHAT_FORMATS),
             )
         return self.replace(chat_template=template, config=config)
 
@@ -384,7 +385,8 @@ def _one_or_two(item: Any) -> Sequence[str]:
     if isinstance(item, Collection) and not isinstance(item, str | bytes | Mapping):
         if len(item) not in (1, 2):
             raise ArgumentError(
-                f"A pair has two texts, and this has {len(item)}. For several, use tok.batch."
+                "A pair has two texts, and this has {count}. For several, use tok.batch.",
+                count=len(item),
             )
         return [require_text(text, "Each text of a pair") for text in item]
     return [require_text(item, "A text")]

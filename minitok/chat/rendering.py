@@ -192,8 +192,9 @@ def _map_strings(value: Any, rewrite: Callable[[str], Any]) -> Any:
     if value is None or isinstance(value, int | float):
         return value
     raise MinitokError(
-        f"A chat may hold only strings, numbers, lists and dicts, not {type(value).__name__}. "
-        "Describe a tool by its JSON schema."
+        "A chat may hold only strings, numbers, lists and dicts, not {name}. Describe a tool by "
+        "its JSON schema.",
+        name=type(value).__name__,
     )
 
 
@@ -210,6 +211,8 @@ def choose_template(parts: Parts, wanted: str | None, has_tools: bool) -> str:
     if not named and wanted is None:
         raise MinitokError('There is no chat template. Try tok.with_chat_template("chatml").')
     raise MinitokError(
-        f"There is no chat template named {name!r}. For chat_template, give a template in Jinja, "
-        f"or one of this tokenizer's: {', '.join(named) or 'it has none'}."
+        "There is no chat template named {name!r}. For chat_template, give a template in Jinja, "
+        "or one of this tokenizer's: {choices}.",
+        name=name,
+        choices=", ".join(named) or "it has none",
     )

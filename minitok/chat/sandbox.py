@@ -66,7 +66,7 @@ def _running() -> Iterator[None]:
     try:
         yield
     except Exception as error:  # a template is a program, and can fail in any way
-        raise MinitokError(f"The chat template failed: {error}") from None
+        raise MinitokError("The chat template failed: {error}", error=error) from None
 
 
 def render(

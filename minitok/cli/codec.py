@@ -63,9 +63,15 @@ def encode(
     """Print a text's ids. Nothing is tidied, so `decode` gives back the exact bytes."""
     loaded = _load(tokenizer, output, [file], force)
     if has_records(file):
-        warn(f"All of {file} is encoded, syntax too. `minitok tokenize` takes one field of it.")
+        warn(
+            "All of {file} is encoded, syntax too. `minitok tokenize` takes one field of it.",
+            file=file,
+        )
     if output and output.suffix.lower() in (".bin", ".npy"):
-        warn(f"{output} will hold the ids as decimal text. `minitok tokenize` writes an array.")
+        warn(
+            "{output} will hold the ids as decimal text. `minitok tokenize` writes an array.",
+            output=output,
+        )
     if isinstance(loaded, Tokenizer):
         mode: Any = special
         convert: Any = partial(loaded.encode, special=mode, add_special_tokens=False)
@@ -74,7 +80,9 @@ def encode(
     elif special == "text":
         convert, (before, after) = loaded.encode, loaded.controls
     else:
-        raise MinitokError(f"--special {special} needs our own encoder: leave out hf: or spm:.")
+        raise MinitokError(
+            "--special {special} needs our own encoder: leave out hf: or spm:.", special=special
+        )
     rows = convert_in_pieces(_read(file, encoding, ENCODING_REMEDY), convert)
     _write(_printed(chain([before], rows, [after]) if add_special_tokens else rows), output)
 
@@ -120,7 +128,9 @@ def decode(
     try:
         _write(blocks, output)
     except UnicodeEncodeError as error:
-        raise MinitokError(f"{encoding} has no {error.object[error.start]!r}.") from None
+        raise MinitokError(
+            "{encoding} has no {object!r}.", encoding=encoding, object=error.object[error.start]
+        ) from None
 
 
 def _parsed(blocks: Iterable[str]) -> Iterator[list[int]]:
@@ -129,7 +139,8 @@ def _parsed(blocks: Iterable[str]) -> Iterator[list[int]]:
         text = unfinished + block.translate(_BETWEEN_IDS)
         if (wrong := _NOT_AN_ID.search(text)) and text[wrong.start() :] != "-":
             raise MinitokError(
-                f"{brief(wrong[0])} is not an id. Give whole numbers, as `encode` prints."
+                "{wrong} is not an id. Give whole numbers, as `encode` prints.",
+                wrong=brief(wrong[0]),
             )
         words = text.split()
         unfinished = "" if text[-1].isspace() else words.pop()
@@ -168,8 +179,12 @@ def tokenize(
         force=force,
     )
     notice(
-        f"Wrote {output} and {output.name}.json. Ids: {facts['tokens']:,}, as {facts['dtype']}. "
-        f"Documents: {facts['documents']:,}."
+        "Wrote {output} and {name}.json. Ids: {tokens:,}, as {dtype}. Documents: {documents:,}.",
+        output=output,
+        name=output.name,
+        tokens=facts["tokens"],
+        dtype=facts["dtype"],
+        documents=facts["documents"],
     )
 
 

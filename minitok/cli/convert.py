@@ -62,7 +62,7 @@ def convert(
         receipt.require_safe(force or _only_grows(output, tokenizer))
         tokenizer.save_pretrained(output)
         receipt.write({})
-    notice(f"Wrote {output}: {tokenizer.vocab_size:,} tokens.")
+    notice("Wrote {output}: {vocab_size:,} tokens.", output=output, vocab_size=tokenizer.vocab_size)
 
 
 def _template_file(template: str | None) -> list[str]:

@@ -65,7 +65,7 @@ def fetch(
                 "--out, --max-mb, --retries, --keep-repeats and --force need a SOURCE to apply to."
             )
         fetch_everything()
-        notice(f"Ready: {load_corpus('standard')}")
+        notice("Ready: {value}", value=load_corpus("standard"))
         print(printable(str(standard_folder())))
         return
     for fetched in fetch_sources(
@@ -81,7 +81,11 @@ def mirror(
 ) -> None:
     """Write a mirror of the corpus and the baselines, for a room with no internet."""
     written = write_mirror(folder, force)
-    notice(f"Wrote {written} files. To use them, set MINITOK_MIRROR to {folder}.")
+    notice(
+        "Wrote {written} files. To use them, set MINITOK_MIRROR to {folder}.",
+        written=written,
+        folder=folder,
+    )
 
 
 @app.command()
@@ -92,4 +96,4 @@ def record(
     from minitok.measure.recording import record_baselines
 
     write_text(output, record_baselines())
-    notice(f"Wrote {output}.")
+    notice("Wrote {output}.", output=output)

@@ -56,4 +56,4 @@ def demo(
     save_csv(table, out / "results.csv")
     plot_fertility(table).save(out / "fertility.png")
     receipt.write({"corpus": texts.name} | learned_facts(tokenizer))
-    notice(f"\nWrote tokenizer.json, results.csv and fertility.png in {out}.")
+    notice("\nWrote tokenizer.json, results.csv and fertility.png in {out}.", out=out)

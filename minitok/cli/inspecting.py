@@ -27,8 +27,10 @@ class Inspection:
         if name.startswith(("hf:", "spm:")):
             library, _, source = name.partition(":")
             raise MinitokError(
-                f"{library}: hands a tokenizer to another library, but `inspect` reads the "
-                f"vocabulary with minitok's own code. Leave it out: minitok inspect {source}"
+                "{library}: hands a tokenizer to another library, but `inspect` reads the "
+                "vocabulary with minitok's own code. Leave it out: minitok inspect {source}",
+                library=library,
+                source=source,
             )
         tokenizer = Tokenizer.load(name)
         tokens = vocabulary.ordinary_tokens(tokenizer)

@@ -68,7 +68,7 @@ def compare(
     save_csv(table, csv)
     comparing.plot_comparison(table).save(chart)
     receipt.write({"corpus": texts.name, "budget": budget, "layers": layers, "width": width})
-    notice(f"Wrote compare.csv and compare.png in {out}.")
+    notice("Wrote compare.csv and compare.png in {out}.", out=out)
 
 
 @app.command()
@@ -110,7 +110,9 @@ def adapt(
     original = pretrained.LanguageModel.load(model)
     missing = len(set(ALPHABET) - original.tokenizer.vocab.keys())
     if original.tokenizer.is_byte_level and add <= missing:
-        raise MinitokError(f"--add must exceed {missing}: so many bytes have no token yet.")
+        raise MinitokError(
+            "--add must exceed {missing}: so many bytes have no token yet.", missing=missing
+        )
     tokenizer = original.tokenizer.extend(passages, original.tokenizer.vocab_size + add)
     pieces = new_tokens.old_pieces(original.tokenizer, tokenizer)
     adapted = new_tokens.with_tokenizer(original, tokenizer, pieces)
@@ -121,7 +123,9 @@ def adapt(
     adapted.save(output)
     write_json(output / _NEW_TOKENS, {"version": 1, "old_ids": pieces})
     receipt.write({"model": model, "added": len(pieces), "steps": steps})
-    notice(f"Wrote the model, with {len(pieces):,} new tokens, in {output}.")
+    notice(
+        "Wrote the model, with {count:,} new tokens, in {output}.", count=len(pieces), output=output
+    )
 
     if test_passages:
         tests = texts.heldout if development else {**texts.heldout, "english": texts.english}
@@ -138,7 +142,9 @@ def _split(corpus: Corpus, development: bool) -> Corpus:
 
 def _cut_down(names: list[str], sizes: str) -> dict[str, Tokenizer]:
     if not all(size.strip().isdecimal() for size in sizes.split(",")):
-        raise MinitokError(f"--sizes is {sizes!r}. Give whole numbers, such as 1024,8192.")
+        raise MinitokError(
+            "--sizes is {sizes!r}. Give whole numbers, such as 1024,8192.", sizes=sizes
+        )
     return {
         f"{name} at {size:,}": tokenizer.with_vocab_size(size)
         for name, tokenizer in zip(names, map(Tokenizer.load, names), strict=True)

@@ -157,7 +157,9 @@ def sweep(
     from minitok.show.terminal import print_frame
 
     if not all(size.strip().isdecimal() for size in sizes.split(",")):
-        raise MinitokError(f"--sizes is {sizes!r}. Give whole numbers, such as 1000,4000,16000.")
+        raise MinitokError(
+            "--sizes is {sizes!r}. Give whole numbers, such as 1000,4000,16000.", sizes=sizes
+        )
     if development and inputs:
         raise MinitokError("--development splits the corpus. For your own files, use --text.")
     own = [*(inputs or ()), *(text or ())]
@@ -185,7 +187,7 @@ def sweep(
     save_csv(table, out / "sweep.csv")
     plot_sweep(table, baselines).save(out / "sweep.png")
     receipt.write({"sizes": sizes, **settings})
-    notice(f"Wrote sweep.csv and sweep.png in {out}.")
+    notice("Wrote sweep.csv and sweep.png in {out}.", out=out)
 
 
 def _is_from_the_first_release(sweep: Receipt) -> bool:

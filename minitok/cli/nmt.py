@@ -65,7 +65,13 @@ def _processes(num_workers: int) -> int:
 
 
 def _show_merge(number: int, pair: Pair, frequency: int) -> None:
-    notice(f"pair {number}: {' '.join(pair)} -> {''.join(pair)} (frequency {frequency})")
+    notice(
+        "pair {number}: {choices} -> {other} (frequency {frequency})",
+        number=number,
+        choices=" ".join(pair),
+        other="".join(pair),
+        frequency=frequency,
+    )
 
 
 @app.command()

@@ -30,7 +30,7 @@ def file_name(name: str | Path) -> Path:
     if names_a_folder(str(name)):
         raise BadParameter(f"{name} is a folder. Give the name of a file to write.")
     if Path(name).suffix.lower() in COMPRESSIONS:
-        warn(f"{name} will not be compressed, whatever its name says.")
+        warn("{name} will not be compressed, whatever its name says.", name=name)
     return Path(name)
 
 
@@ -112,4 +112,7 @@ def tokenizer_files(name: str) -> list[Path]:
 def warn_of_settings_beside(name: str) -> None:
     path = Path(name)
     if path.name.lower() == TOKENIZER and path.with_name(CONFIG).is_file():
-        warn(f"Only {path} is read. To keep the chat template and settings, name its folder.")
+        warn(
+            "Only {path} is read. To keep the chat template and settings, name its folder.",
+            path=path,
+        )

@@ -55,19 +55,13 @@ def build(
 
     chosen = load_corpus(corpus)
     for path, tokenizer in scaffold.build(folder, chosen, development=development, force=force):
-        notice(
-            translate(
-                "Wrote {path}. Vocabulary size: {size:,}.", path=path, size=tokenizer.vocab_size
-            )
-        )
+        notice("Wrote {path}. Vocabulary size: {size:,}.", path=path, size=tokenizer.vocab_size)
     if development:
-        notice(translate("This is a trial: measure it with `minitok check --development`."))
+        notice("This is a trial: measure it with `minitok check --development`.")
     if results.is_provisional(chosen):
         notice(
-            translate(
-                "This is provisional, from the sample: build again on the standard corpus "
-                "before a pull request."
-            )
+            "This is provisional, from the sample: build again on the standard corpus before a "
+            "pull request."
         )
 
 
@@ -84,13 +78,9 @@ def check(
 
     report = check_entry(folder, corpus, development=development, encoding=encoding, force=force)
     if report.is_kept:
-        notice(translate("Wrote the results in {folder}.", folder=folder))
+        notice("Wrote the results in {folder}.", folder=folder)
     if not encoding.lower().replace("-", "").startswith("utf8"):
-        notice(
-            translate(
-                "GitHub reads only UTF-8, so save the write-up as that before a pull request."
-            )
-        )
+        notice("GitHub reads only UTF-8, so save the write-up as that before a pull request.")
     if markdown:
         sys.stdout.buffer.write(report.as_markdown().encode("utf-8"))
     else:
@@ -149,9 +139,15 @@ def leaderboard(
     texts = read_private(private, participants, encoding) if private else None
     with Worker() as worker:
         count, failed = rebuild(participants, Checker(load_corpus(corpus), worker, texts), force)
-    notice(f"Wrote {participants / 'README.md'}. Tokenizers listed: {count}.")
+    notice(
+        "Wrote {participants}. Tokenizers listed: {count}.",
+        participants=participants / "README.md",
+        count=count,
+    )
     if failed:
-        notice(f"Entries with failures: {', '.join(entry.name for entry in failed)}.")
+        notice(
+            "Entries with failures: {choices}.", choices=", ".join(entry.name for entry in failed)
+        )
 
 
 COMMANDS = (new, build, check, inspect, leaderboard)

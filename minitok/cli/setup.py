@@ -42,7 +42,7 @@ def stick(
     from minitok.workshop.classroom.stick import PYTHONS, SYSTEMS, make_stick
 
     make_stick(_clone(), folder, [name.lower() for name in system or SYSTEMS], python or PYTHONS)
-    notice(f"The stick is ready. Participants follow {folder / 'README.txt'}.")
+    notice("The stick is ready. Participants follow {folder}.", folder=folder / "README.txt")
 
 
 def colab(
@@ -54,7 +54,12 @@ def colab(
     from minitok.workshop.classroom.colab import write_copies
 
     page = write_copies(_clone(), repository, branch, force)
-    notice(f"Commit {page.parent} and push it to {branch}. The links are in its {page.name}.")
+    notice(
+        "Commit {parent} and push it to {branch}. The links are in its {name}.",
+        parent=page.parent,
+        branch=branch,
+        name=page.name,
+    )
 
 
 def _clone() -> Path:

@@ -120,7 +120,12 @@ def train(
         facts |= {"shares": share or [], "min_word_count": min_word_count, "extends": extend}
         receipt.write(facts | learned_facts(tokenizer))
     seconds = time.perf_counter() - started
-    notice(f"Wrote {path}: {tokenizer.vocab_size:,} tokens, in {seconds:.1f} s.")
+    notice(
+        "Wrote {path}: {vocab_size:,} tokens, in {seconds:.1f} s.",
+        path=path,
+        vocab_size=tokenizer.vocab_size,
+        seconds=seconds,
+    )
 
 
 def _outputs(name: str | None, is_configured: bool) -> tuple[Path, Receipt]:
@@ -130,7 +135,10 @@ def _outputs(name: str | None, is_configured: bool) -> tuple[Path, Receipt]:
     if name and (names_a_folder(name) or (wants_folder and not path.exists())):
         path /= "tokenizer.json"
     elif is_configured:
-        warn(f"{path} has no place for a chat template or named tokens. Give -o a folder for them.")
+        warn(
+            "{path} has no place for a chat template or named tokens. Give -o a folder for them.",
+            path=path,
+        )
         beside = []
     outputs = [path, *(path.with_name(other) for other in beside if is_configured)]
     return path, Receipt(path.with_suffix(".training.json"), "train", outputs)
@@ -149,7 +157,10 @@ def _limits_for_extending(settings: dict[str, Any], refused: bool) -> dict[str, 
             "--weight, --share, --min-count, --max-token-length and --max-words."
         )
     if idle:
-        warn(f"--extend keeps the old tokenizer's settings, so --{min(idle)} has no effect.")
+        warn(
+            "--extend keeps the old tokenizer's settings, so --{idle} has no effect.",
+            idle=min(idle),
+        )
     return {"vocab_size": Settings.vocab_size} | {n: settings[n] for n in names if n in settings}
 
 
@@ -171,7 +182,8 @@ def count(
     """Count words, or add up counts, for `train` to start from."""
     if not _is_counts(output):
         raise MinitokError(
-            f"The output's name must end in {COUNTS_SUFFIX}, for `train` to know it."
+            "The output's name must end in {counts_suffix}, for `train` to know it.",
+            counts_suffix=COUNTS_SUFFIX,
         )
     reader = Reader.of(encoding, field, keep_layout, glob)
     files = _files_by_input(inputs, reader)
@@ -180,7 +192,12 @@ def count(
     workers = workers_or_default(workers, inputs)
     counts = count_words(texts, min_word_count=min_word_count, workers=workers, **settings)
     counts.save(output)
-    notice(f"Wrote {output}: {counts.words.total():,} words, {len(counts.words):,} distinct.")
+    notice(
+        "Wrote {output}: {total:,} words, {count:,} distinct.",
+        output=output,
+        total=counts.words.total(),
+        count=len(counts.words),
+    )
 
 
 def _is_counts(path: Path) -> bool:
@@ -205,12 +222,16 @@ def _sources(
     for entry in weights:
         name, _, number = entry.rpartition("=")
         if Path(name) not in inputs or not (number.isdecimal() and len(number) < 10):
-            raise MinitokError(f"--weight {entry}: give one of the inputs, =, and a whole number.")
+            raise MinitokError(
+                "--weight {entry}: give one of the inputs, =, and a whole number.", entry=entry
+            )
         if weight_of.setdefault(Path(name), int(number)) != int(number):
-            raise MinitokError(f"{name} has two weights. Give it only one.")
+            raise MinitokError("{name} has two weights. Give it only one.", name=name)
     share_of = _shares(inputs, shares)
     if both := share_of.keys() & weight_of.keys():
-        raise MinitokError(f"{min(both)} has both --share and --weight. Give it only one.")
+        raise MinitokError(
+            "{both} has both --share and --weight. Give it only one.", both=min(both)
+        )
     sources: list[Texts] = []
     for path in inputs:
         are_counts = all(map(_is_counts, files[path]))
@@ -226,7 +247,9 @@ def _shares(inputs: list[Path], entries: list[str]) -> dict[Path, float]:
         name, _, value = entry.rpartition("=")
         number = re.fullmatch(r"(\d*[.,]?\d+)(%?)", value)
         if inputs.count(Path(name)) != 1 or Path(name) in shares or not number:
-            raise MinitokError(f"--share {entry}: give one of the inputs, once, =, and 20% or 0.2.")
+            raise MinitokError(
+                "--share {entry}: give one of the inputs, once, =, and 20% or 0.2.", entry=entry
+            )
         shares[Path(name)] = float(Decimal(number[1].replace(",", ".")) / (100 if number[2] else 1))
         require_share(shares[Path(name)])
     if shares:  # a wrong sum is refused before anything is counted

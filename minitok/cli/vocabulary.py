@@ -116,9 +116,13 @@ def split(
     reader = Reader.of(encoding, field, False, glob)
     made = split_files(reader, reader.files(inputs), out, heldout, force)
     notice(
-        f"Wrote {out / TRAIN} (lines: {made.training_lines:,}) and {out / HELDOUT} (lines: "
-        f"{made.heldout_lines:,}). Held-out lines that were removed because the training text has "
-        f"them too: {made.duplicates_removed:,}."
+        "Wrote {out} (lines: {training_lines:,}) and {other} (lines: {heldout_lines:,}). Held-out "
+        "lines that were removed because the training text has them too: {duplicates_removed:,}.",
+        out=out / TRAIN,
+        training_lines=made.training_lines,
+        other=out / HELDOUT,
+        heldout_lines=made.heldout_lines,
+        duplicates_removed=made.duplicates_removed,
     )
 
 

@@ -30,11 +30,13 @@ class IdsToText:
             return [self._spellings[i] for i in map(index, ids) if i not in skipped]
         except KeyError as unknown:
             raise MinitokError(
-                f"There is no token with the id {unknown}. Do the ids come from this tokenizer?"
+                "There is no token with the id {unknown}. Do the ids come from this tokenizer?",
+                unknown=unknown,
             ) from None
         except TypeError as error:
             raise ArgumentError(
-                f"Ids are whole numbers in one flat list, but {error}. Decode a batch row by row."
+                "Ids are whole numbers in one flat list, but {error}. Decode a batch row by row.",
+                error=error,
             ) from None
 
     def token_bytes(self, token_id: int) -> bytes:

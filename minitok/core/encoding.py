@@ -94,8 +94,9 @@ def resolve_truncation(
         return None
     if wanted not in (True, None, *get_args(Strategy)):
         raise MinitokError(
-            f"truncation is {wanted!r}. Pass True, False, a Truncation or one of "
-            f"{get_args(Strategy)}."
+            "truncation is {wanted!r}. Pass True, False, a Truncation or one of {choices}.",
+            wanted=wanted,
+            choices=get_args(Strategy),
         )
     if wanted and max_length is None:
         max_length = _model_max_length(parts)
@@ -104,7 +105,7 @@ def resolve_truncation(
         usual = Truncation(max_length, direction=parts.config.get("truncation_side", "right"))
         truncation = replace(truncation or usual, max_length=max_length)
     if wanted and not truncation:
-        raise MinitokError(f"truncation={wanted!r} needs a max_length.")
+        raise MinitokError("truncation={wanted!r} needs a max_length.", wanted=wanted)
     if truncation and isinstance(wanted, str):
         return replace(truncation, strategy=cast(Strategy, wanted))
     return truncation
@@ -118,7 +119,9 @@ def resolve_padding(
     multiple: int | None = None,
 ) -> Padding | None:
     if side not in (None, *get_args(Side)):
-        raise MinitokError(f"padding_side is {side!r}, not one of {get_args(Side)}.")
+        raise MinitokError(
+            "padding_side is {side!r}, not one of {choices}.", side=side, choices=get_args(Side)
+        )
     if wanted in (False, "do_not_pad"):
         padding = None
     elif wanted is None or isinstance(wanted, Padding):

@@ -20,12 +20,12 @@ def require_consistent_ids(
             raise _clash(f"the id {token_id} stands for both {tokens[token_id]!r} and {token!r}")
     require_at_most(max(tokens, default=-1) + 1, MAX_VOCAB_SIZE, "The vocabulary size")
     if min(tokens, default=0) < 0:
-        raise MinitokError(f"An id cannot be negative, and one is {min(tokens)}.")
+        raise MinitokError("An id cannot be negative, and one is {tokens}.", tokens=min(tokens))
     for is_pair in (False, True):
         for part in post_processor.layout(is_pair) if post_processor else ():
             if isinstance(part, Control) and part.id not in tokens:
-                raise MinitokError(f"The post-processor adds the unknown id {part.id}.")
+                raise MinitokError("The post-processor adds the unknown id {id}.", id=part.id)
 
 
 def _clash(example: str) -> MinitokError:
-    return MinitokError(f"Tokens and ids must pair off, but {example}.")
+    return MinitokError("Tokens and ids must pair off, but {example}.", example=example)

@@ -86,8 +86,10 @@ class Parts:
             # In a byte-level vocabulary the entry "ó" is one byte, not that letter.
             if content in self.vocab and self.is_byte_level and not _spells_itself(content):
                 raise MinitokError(
-                    f"{content!r} cannot be added: tokenizer.json already uses that spelling for "
-                    f"the bytes {from_alphabet(content)!r}. Choose another, such as <|{content}|>."
+                    "{content!r} cannot be added: tokenizer.json already uses that spelling for "
+                    "the bytes {other!r}. Choose another, such as <|{content}|>.",
+                    content=content,
+                    other=from_alphabet(content),
                 )
             added[content] = AddedToken(content, self.vocab.get(content, next_id), special)
             next_id += content not in self.vocab

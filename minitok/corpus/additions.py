@@ -4,7 +4,6 @@ from minitok.corpus.extraction import extract
 from minitok.corpus.manifest import CORPORA, sources
 from minitok.errors import MinitokError, UnavailableError
 from minitok.support.downloads import fetch
-from minitok.support.messages import translate
 
 ADDITIONS = ("english", "code")
 
@@ -12,7 +11,7 @@ ADDITIONS = ("english", "code")
 def require_addition(name: str) -> None:
     if name not in ADDITIONS:
         raise MinitokError(
-            translate("There is no text {name!r} to include. Choose english or code.", name=name)
+            "There is no text {name!r} to include. Choose english or code.", name=name
         )
 
 
@@ -27,10 +26,8 @@ def added_texts(addition: str, for_sample: bool) -> dict[str, str]:
         paths = [fetch(source.file) for source in sources() if source.role == "english"]
     except UnavailableError as error:
         raise UnavailableError(
-            translate(
-                "The English texts are out of reach: {error} Run `minitok corpus fetch` "
-                "with the internet, or set MINITOK_MIRROR.",
-                error=error,
-            )
+            "The English texts are out of reach: {error} Run `minitok corpus fetch` with the "
+            "internet, or set MINITOK_MIRROR.",
+            error=error,
         ) from None
     return {path.stem: extract(path) for path in paths}

@@ -100,12 +100,10 @@ def load_corpus(name: str | None = None) -> Corpus:
             return _standard()
         except UnavailableError as error:
             notice(str(error))
-            notice(translate("Using the sample instead: 0.2 MB of model-written Polish."))
+            notice("Using the sample instead: 0.2 MB of model-written Polish.")
             return _sample()
     if name.lower() not in ("standard", "sample"):
-        raise MinitokError(
-            translate("There is no corpus {name!r}. Choose standard or sample.", name=name)
-        )
+        raise MinitokError("There is no corpus {name!r}. Choose standard or sample.", name=name)
     return _standard() if name.lower() == "standard" else _sample()
 
 
@@ -136,9 +134,7 @@ def _standard() -> Corpus:
     else:
         texts = clean_standard()
         if _hashes(texts) != hashes:
-            raise MinitokError(
-                translate("The cleaned corpus does not match its hashes. Reinstall minitok.")
-            )
+            raise MinitokError("The cleaned corpus does not match its hashes. Reinstall minitok.")
         for name, text in texts.items():
             write_text(folder / name, text)
     english = texts.pop(_ENGLISH)
@@ -160,11 +156,9 @@ def clean_standard() -> dict[str, str]:
                 path = fetch(source.file)
             except UnavailableError as error:
                 raise UnavailableError(
-                    translate(
-                        "The standard corpus is out of reach: {error} Run `minitok corpus fetch` "
-                        "with the internet, or set MINITOK_MIRROR.",
-                        error=error,
-                    )
+                    "The standard corpus is out of reach: {error} Run `minitok corpus fetch` with "
+                    "the internet, or set MINITOK_MIRROR.",
+                    error=error,
                 ) from None
             name = f"{source.part}/{path.stem}" if source.role == "train" else source.part
             parts[f"{source.role}/{name}.txt"].append(extract(path))

@@ -38,7 +38,9 @@ def works(source: str, removed: Removals, retries: int) -> Generator[Work, None,
                 name, text, str(row.get("author") or ""), str(row.get("license") or "not stated")
             )
     except NotFoundError:
-        raise NotFoundError(f"DynaWord has no source {source!r}. Try: {_SOURCES}.") from None
+        raise NotFoundError(
+            "DynaWord has no source {source!r}. Try: {sources}.", source=source, sources=_SOURCES
+        ) from None
 
 
 def _rows(url: str, retries: int) -> Iterator[dict[str, Any]]:
@@ -53,12 +55,18 @@ def _rows(url: str, retries: int) -> Iterator[dict[str, Any]]:
             table = parquet.ParquetFile(file, buffer_size=BUFFER_BYTES, pre_buffer=False)
             types = {column.name: str(column.type) for column in table.schema_arrow}
             if "string" not in types.get("text", ""):
-                raise MinitokError(f"{url} has no column of text named 'text', only {list(types)}.")
+                raise MinitokError(
+                    "{url} has no column of text named 'text', only {types}.",
+                    url=url,
+                    types=list(types),
+                )
             columns = [name for name in ("id", "text", "license", "author") if name in types]
             for batch in table.iter_batches(_ROWS_AT_ONCE, columns=columns, use_threads=False):
                 yield from batch.to_pylist()
         except (pyarrow.ArrowException, OSError) as error:
-            raise MinitokError(f"{url} is damaged, or is not Parquet: {error}") from None
+            raise MinitokError(
+                "{url} is damaged, or is not Parquet: {error}", url=url, error=error
+            ) from None
 
 
 @contextmanager
@@ -66,7 +74,7 @@ def _opened(url: str, retries: int) -> Iterator[io.IOBase]:
     if probe := read_range(url, 0, 1, retries=retries):
         yield _RemoteFile(url, probe[1], retries)
         return
-    warn(f"{url} is not served in parts, so all of it is downloaded.")
+    warn("{url} is not served in parts, so all of it is downloaded.", url=url)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / url.rpartition("/")[2]
         download(url, path, retries=retries)
@@ -95,6 +103,8 @@ class _RemoteFile(io.RawIOBase):
             return b""
         answer = read_range(self._url, self._position, size, retries=self._retries)
         if answer is None or answer[1] != self._size:
-            raise UnavailableError(f"{self._url} changed while it was being read. Try again.")
+            raise UnavailableError(
+                "{url} changed while it was being read. Try again.", url=self._url
+            )
         self._position += size
         return answer[0]

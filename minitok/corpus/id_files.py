@@ -17,7 +17,6 @@ from minitok.corpus.corpora import text_hash
 from minitok.corpus.reading import Document, Inputs, Reader
 from minitok.errors import MinitokError
 from minitok.support.files import PathLike
-from minitok.support.messages import translate
 from minitok.support.progress import progress_bar
 from minitok.support.receipts import Receipt
 from minitok.support.staging import replacing
@@ -59,7 +58,9 @@ def tokenize_files(
     """
     output, reader = Path(output), Reader.of(encoding, field, keep_layout, glob)
     if output.suffix.lower() not in (".bin", ".npy"):
-        raise MinitokError(f"The output is {output}, and its name must end in .bin or .npy.")
+        raise MinitokError(
+            "The output is {output}, and its name must end in .bin or .npy.", output=output
+        )
     files, encoder = reader.files(inputs), _Encoder(tokenizer, eot)
     receipt = Receipt(output.with_name(f"{output.name}.json"), "tokenize", [output])
     receipt.require_safe(force, files, named=output)
@@ -82,7 +83,7 @@ def tokenize_files(
         replacing(output) as scratch,
         scratch.open("wb") as file,
         closing(results),
-        progress_bar(translate("Tokenizing"), "B", reader.size_of(files)) as bar,
+        progress_bar("Tokenizing", "B", reader.size_of(files)) as bar,
     ):
         if is_npy:
             _write_npy_header(file, encoder.dtype, 0)
@@ -120,8 +121,10 @@ class _Encoder:
         if eot is not None and eot not in tokenizer.vocab:
             specials = list(getattr(tokenizer, "special_tokens", ()))[:10]
             raise MinitokError(
-                f"There is no token {eot!r} to end documents with. Its special tokens are "
-                f"{specials or 'none'}, and `minitok convert --special` adds one."
+                "There is no token {eot!r} to end documents with. Its special tokens are "
+                "{specials}, and `minitok convert --special` adds one.",
+                eot=eot,
+                specials=specials or "none",
             )
         self.ending = [] if eot is None else [tokenizer.vocab[eot]]
 

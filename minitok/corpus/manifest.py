@@ -10,7 +10,6 @@ from minitok.errors import MinitokError
 from minitok.formats.tiktoken_file import OPENAI_ENCODINGS
 from minitok.support.downloads import RemoteFile, fetch, local_folders
 from minitok.support.files import sha256_of
-from minitok.support.messages import translate
 from minitok.support.progress import with_progress
 from minitok.support.staging import replacing
 
@@ -44,7 +43,7 @@ def sources() -> list[Source]:
 def fetch_everything() -> dict[str, Path]:
     """The corpus, the English texts and both baselines, by their names in a mirror."""
     files = [source.file for source in sources()] + [e.file for e in OPENAI_ENCODINGS.values()]
-    return {file.name: fetch(file) for file in with_progress(files, translate("Fetching"))}
+    return {file.name: fetch(file) for file in with_progress(files, "Fetching")}
 
 
 def write_mirror(folder: Path, force: bool = False) -> int:
@@ -56,8 +55,9 @@ def write_mirror(folder: Path, force: bool = False) -> int:
     for name, path in paths.items():
         if not force and (folder / name).is_file() and sha256_of(folder / name) != sha256_of(path):
             raise MinitokError(
-                f"{folder / name} would be lost: it differs from the mirror's file of that name. "
-                "Move it, choose another folder, or add --force to replace it."
+                "{folder} would be lost: it differs from the mirror's file of that name. Move it, "
+                "choose another folder, or add --force to replace it.",
+                folder=folder / name,
             )
     for name, path in paths.items():
         with replacing(folder / name) as scratch:

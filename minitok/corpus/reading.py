@@ -116,19 +116,27 @@ class Reader:
         if self.globs:
             found = [file for file in visible if self._matches(file.relative_to(path))]
             if not found:
-                raise MinitokError(f"No file under {path} matches {' or '.join(self.globs)}.")
+                raise MinitokError(
+                    "No file under {path} matches {choices}.",
+                    path=path,
+                    choices=" or ".join(self.globs),
+                )
             return found
         found = list(filter(self._is_corpus, visible))
         if not found:
             raise MinitokError(
-                f"{path} holds no text file, and no records with the field {self._field!r}. Name "
-                "the field with --field, or choose files with --glob, as in --glob '*.py'."
+                "{path} holds no text file, and no records with the field {field!r}. Name the "
+                "field with --field, or choose files with --glob, as in --glob '*.py'.",
+                path=path,
+                field=self._field,
             )
         if others := sorted(set(visible) - set(found)):
             warn(
-                f"Skipped {len(others)} files that are neither named as text nor readable records "
-                f"with the field {self._field!r}, such as {others[0]}. To read them, use --glob or "
-                "--field."
+                "Skipped {count} files that are neither named as text nor readable records with "
+                "the field {field!r}, such as {others}. To read them, use --glob or --field.",
+                count=len(others),
+                field=self._field,
+                others=others[0],
             )
         return found
 
@@ -144,7 +152,7 @@ class Reader:
                 return next(self._documents(path), None) is not None
             except MinitokError as error:
                 if not isinstance(error, records.NoFieldError):
-                    warn(f"Skipped a file that cannot be read. {error}")
+                    warn("Skipped a file that cannot be read. {error}", error=error)
         return _format_of(path) in _CORPORA
 
     @property
@@ -164,9 +172,14 @@ class Reader:
                     yield chain([first], passages)
             empty += [path] * is_empty
         if empty and len(empty) == len(files):
-            raise EmptyFileError(f"{empty[0]} is empty: there is no text to read.")
+            raise EmptyFileError("{empty} is empty: there is no text to read.", empty=empty[0])
         if empty:
-            warn(f"Skipped {len(empty)} empty of {len(files)} files, such as {empty[0]}.")
+            warn(
+                "Skipped {count} empty of {other} files, such as {empty}.",
+                count=len(empty),
+                other=len(files),
+                empty=empty[0],
+            )
 
     def as_one_text(self, files: list[Path]) -> Iterator[str]:
         """The text in parts, with a line end between two documents."""
@@ -186,7 +199,7 @@ class Reader:
         kind = _format_of(path)
         if kind == ".counts":
             raise MinitokError(
-                f"{path} holds word counts, not text. Name it to `train` or `count`."
+                "{path} holds word counts, not text. Name it to `train` or `count`.", path=path
             )
         if kind == ".parquet":
             return records.parquet_column(path, self._field)
@@ -202,9 +215,15 @@ class Reader:
         if is_json and self.field:
             return records.json_field(path, self.encoding, self.field)
         if is_json:
-            warn(f"{path} looks like JSON records, but is read as plain text. Name their --field.")
+            warn(
+                "{path} looks like JSON records, but is read as plain text. Name their --field.",
+                path=path,
+            )
         elif self.field:
-            warn(f"--field has no effect on {kind or 'such'} files, which are read as plain text.")
+            warn(
+                "--field has no effect on {kind} files, which are read as plain text.",
+                kind=kind or "such",
+            )
         return None
 
 

@@ -48,8 +48,10 @@ def _whole_json(lines: Iterator[str], path: Path) -> list[Any]:
         read.append(line)
         if (size := size + len(line)) > MAX_WHOLE_TEXT_BYTES:
             raise MinitokError(
-                f"{path} is one JSON value, past the limit of {MAX_WHOLE_TEXT_BYTES:,} characters. "
-                "Save it with one record on each line."
+                "{path} is one JSON value, past the limit of {max_whole_text_bytes:,} characters. "
+                "Save it with one record on each line.",
+                path=path,
+                max_whole_text_bytes=MAX_WHOLE_TEXT_BYTES,
             )
     value = parse_json("".join(read), path)
     return value if isinstance(value, list) else [value]
@@ -59,7 +61,7 @@ def _text_of(record: Any, field: str, where: str) -> str:
     keys = list(record) if isinstance(record, dict) else []
     key = keys[_find_field(keys, field, where)]
     if not isinstance(record[key], str | None):
-        raise MinitokError(f"{where}: {field!r} is not a string.")
+        raise MinitokError("{where}: {field!r} is not a string.", where=where, field=field)
     return record[key] or ""
 
 
@@ -75,8 +77,13 @@ def csv_column(path: Path, encoding: str, field: str) -> Iterator[str]:
     for number, row in rows:
         if len(row) <= column or any(row[len(names) :]):
             raise MinitokError(
-                f"Line {number} of {path} has {len(row)} cells, and the first row {len(names)}. "
-                f"Put double quotes round a text that holds {dialect['delimiter']!r}."
+                "Line {number} of {path} has {count} cells, and the first row {other}. Put double "
+                "quotes round a text that holds {delimiter!r}.",
+                number=number,
+                path=path,
+                count=len(row),
+                other=len(names),
+                delimiter=dialect["delimiter"],
             )
         yield row[column]
 
@@ -95,7 +102,11 @@ def _dialect(path: Path, encoding: str, field: str) -> dict[str, Any]:
             rows = _rows(path, encoding, dialect)
             odd = [n for n, row in rows if any("\n" in cell and "\t" in cell for cell in row)]
             if odd:
-                warn(f"In {path}, quotes make one cell of several rows, up to line {odd[0]}.")
+                warn(
+                    "In {path}, quotes make one cell of several rows, up to line {odd}.",
+                    path=path,
+                    odd=odd[0],
+                )
         except _QuotingError:
             dialect["quoting"] = csv.QUOTE_NONE
     return dialect
@@ -116,7 +127,12 @@ def _rows(path: Path, encoding: str, dialect: dict[str, Any]) -> Iterator[tuple[
         rows = dropwhile(lambda row: _is_preamble("".join(row)), reader)
         yield from ((reader.line_num, row) for row in rows if "".join(row).strip())
     except csv.Error as error:
-        raise _QuotingError(f"Line {reader.line_num} of {path} is badly quoted: {error}.") from None
+        raise _QuotingError(
+            "Line {line_num} of {path} is badly quoted: {error}.",
+            line_num=reader.line_num,
+            path=path,
+            error=error,
+        ) from None
 
 
 def parquet_column(path: Path, field: str) -> Iterator[str]:
@@ -132,10 +148,14 @@ def parquet_column(path: Path, field: str) -> Iterator[str]:
             for batch in table.iter_batches(_PARQUET_ROWS, columns=[column]):
                 for text in batch.column(0).to_pylist():
                     if not isinstance(text, str | None):
-                        raise MinitokError(f"The column {column!r} of {path} is not text.")
+                        raise MinitokError(
+                            "The column {column!r} of {path} is not text.", column=column, path=path
+                        )
                     yield text or ""
     except pyarrow.ArrowException as error:
-        raise MinitokError(f"{path} is damaged, or is not Parquet: {error}") from None
+        raise MinitokError(
+            "{path} is damaged, or is not Parquet: {error}", path=path, error=error
+        ) from None
 
 
 def _find_field(names: Sequence[str], field: str, where: str) -> int:
@@ -143,9 +163,12 @@ def _find_field(names: Sequence[str], field: str, where: str) -> int:
     alike = exact or [i for i, name in enumerate(names) if _folded(name) == _folded(field)]
     if len(alike) != 1:
         raise NoFieldError(
-            f"{where} has {'more than one' if alike else 'no'} field {field!r}: it has "
-            f"{[name[:30] for name in names[:10]]}. Name the text's with --field, or give "
-            "--field= to read the whole file as plain text."
+            "{where} has {value} field {field!r}: it has {other}. Name the text's with --field, "
+            "or give --field= to read the whole file as plain text.",
+            where=where,
+            value="more than one" if alike else "no",
+            field=field,
+            other=[name[:30] for name in names[:10]],
         )
     return alike[0]
 

@@ -22,15 +22,15 @@ def remembered_counts(
             try:
                 counts = WordCounts.load(saved)
             except MinitokError:
-                notice(f"{file}: its saved counts are damaged, so it is counted again.")
+                notice("{file}: its saved counts are damaged, so it is counted again.", file=file)
             else:
-                notice(f"{file}: counted before.")
+                notice("{file}: counted before.", file=file)
                 yield counts
                 continue
         try:
             counts = count(file)
         except EmptyFileError:
-            warn(f"Skipped {file}, which is empty.")
+            warn("Skipped {file}, which is empty.", file=file)
             continue
         counts.save(saved)
         yield counts

@@ -29,9 +29,13 @@ class Split:
 def split_files(reader: Reader, files: list[Path], out: Path, share: float, force: bool) -> Split:
     """Write train.txt and heldout.txt in `out`. Only the held-out lines are kept in memory."""
     if not 0 < share <= 0.5:
-        raise MinitokError(f"The held-out share must be above 0 and at most 0.5, not {share:g}.")
+        raise MinitokError(
+            "The held-out share must be above 0 and at most 0.5, not {share:g}.", share=share
+        )
     if pipes := [file for file in files if not file.is_file()]:
-        raise MinitokError(f"{pipes[0]} can be read only once. Save its text in a file first.")
+        raise MinitokError(
+            "{pipes} can be read only once. Save its text in a file first.", pipes=pipes[0]
+        )
     receipt = Receipt(out / "split.json", "split", [out / TRAIN, out / HELDOUT])
     receipt.require_safe(force, files)
 

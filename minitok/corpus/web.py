@@ -106,12 +106,15 @@ class _NothingKeptError(Exception):
 def _parse(source: str, max_mb: float, folder: Path) -> Fetched:
     if not (match := _SOURCE.fullmatch(source.strip().lower())):
         raise MinitokError(
-            f"{source!r} is not a source. Write wolnelektury:SLUG or dynaword:SOURCE, with no "
-            "Polish letters, and =MB for a cap: wolnelektury:boleslaw-prus, dynaword:wikinews=20."
+            "{source!r} is not a source. Write wolnelektury:SLUG or dynaword:SOURCE, with no "
+            "Polish letters, and =MB for a cap: wolnelektury:boleslaw-prus, dynaword:wikinews=20.",
+            source=source,
         )
     cap = float(match[3] or max_mb) * 1e6
     if not 1 <= cap < math.inf:
-        raise MinitokError(f"The cap for {source} must be a number of megabytes above 0.")
+        raise MinitokError(
+            "The cap for {source} must be a number of megabytes above 0.", source=source
+        )
     return Fetched(match[1], match[2], round(cap), folder)
 
 

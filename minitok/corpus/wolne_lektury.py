@@ -78,15 +78,18 @@ class _Library:
             return _links(parse_json(self.text(author), author), author)
         except NotFoundError:
             raise NotFoundError(
-                f"Wolne Lektury has no book and no author {slug!r}. The slug is the end of a "
-                "page's address, such as lalka or boleslaw-prus."
+                "Wolne Lektury has no book and no author {slug!r}. The slug is the end of a "
+                "page's address, such as lalka or boleslaw-prus.",
+                slug=slug,
             ) from None
 
     def book(self, link: str) -> Any:
         if link not in self._books:
             book = parse_json(self.text(link), link)
             if not isinstance(book, dict) or {"title", "language", "txt", "children"} - set(book):
-                raise MinitokError(f"{link} does not describe a book. The API may have changed.")
+                raise MinitokError(
+                    "{link} does not describe a book. The API may have changed.", link=link
+                )
             self._books[link] = book
         return self._books[link]
 
@@ -104,4 +107,6 @@ def _links(books: Any, where: str) -> list[str]:
     try:
         return [str(book["href"]) for book in books]
     except (KeyError, TypeError):
-        raise MinitokError(f"{where} does not list books. The API may have changed.") from None
+        raise MinitokError(
+            "{where} does not list books. The API may have changed.", where=where
+        ) from None

@@ -124,8 +124,9 @@ def with_settings(parts: Parts, config: Config) -> Parts:
     """Keep the templates and all other settings. The sides overrule those of tokenizer.json."""
     if refused := [key for key in _REFUSED if config.get(key)]:
         raise MinitokError(
-            f"The setting {refused[0]!r} is not supported. To do without the folder's settings, "
-            "name the tokenizer's own file."
+            "The setting {refused!r} is not supported. To do without the folder's settings, name "
+            "the tokenizer's own file.",
+            refused=refused[0],
         )
     for key, kind in _CHECKED.items():
         if config.get(key) != math.inf:

@@ -56,8 +56,9 @@ def has_tokenizer(folder: Path) -> bool:
 def read_folder(folder: Path, pattern: str | None, lowercase: bool | None) -> Parts:
     if not has_tokenizer(folder):
         raise MinitokError(
-            f"{folder} holds no {', '.join(' with '.join(names) for names in LAYOUTS)}. Name the "
-            "tokenizer's file instead."
+            "{folder} holds no {choices}. Name the tokenizer's file instead.",
+            folder=folder,
+            choices=", ".join(" with ".join(names) for names in LAYOUTS),
         )
     files = files_in(folder)
     stated = _read_object(files, CONFIG)
@@ -70,7 +71,9 @@ def read_folder(folder: Path, pattern: str | None, lowercase: bool | None) -> Pa
     parts = _read_vocabulary(files, config, pattern, family)
     with reading(CONFIG):
         if not isinstance(parts.model, family.model):
-            raise MinitokError(f"The class {name} needs a {family.model.__name__} model.")
+            raise MinitokError(
+                "The class {name} needs a {other} model.", name=name, other=family.model.__name__
+            )
         parts = folder_config.with_named_tokens(parts, config, listed_tokens_win=ADDED in stated)
         if TOKENIZER not in files:
             parts = folder_config.with_outer_tokens(parts, config)
@@ -112,9 +115,15 @@ def _class_of(config: Config, files: dict[str, Path]) -> tuple[str, TokenizerCla
         return name, CLASSES.get(short_name(name), TokenizerClass())
     subject = "The folder's own code (auto_map)" if has_code else f"The tokenizer class {name!r}"
     if TOKENIZER not in files:
-        raise MinitokError(f"{subject} is supported only with a {TOKENIZER}.")
+        raise MinitokError(
+            "{subject} is supported only with a {tokenizer}.", subject=subject, tokenizer=TOKENIZER
+        )
     if has_code or short_name(name) != "whisper":
-        warn(f"{subject} is not run. The ids follow {TOKENIZER}, and `transformers` may differ.")
+        warn(
+            "{subject} is not run. The ids follow {tokenizer}, and `transformers` may differ.",
+            subject=subject,
+            tokenizer=TOKENIZER,
+        )
     return name, TokenizerClass()
 
 
@@ -137,7 +146,10 @@ def _read_vocabulary(
             return replace(parts, added_tokens=(), post_processor=None)
         return with_prefix_space(parts, config)
     if family is CLASSES["xlmroberta"]:  # it renumbers the model's tokens
-        raise MinitokError(f"The class XLMRobertaTokenizer is supported only with a {TOKENIZER}.")
+        raise MinitokError(
+            "The class XLMRobertaTokenizer is supported only with a {tokenizer}.",
+            tokenizer=TOKENIZER,
+        )
     parts = read_model_file(files.get("tokenizer.model") or files["spiece.model"], pattern)
     if family is CLASSES["t5"]:
         extra = field(config, "extra_ids", int, 100)
@@ -149,7 +161,7 @@ def _read_vocabulary(
 def write_folder(parts: Parts, folder: Path) -> None:
     """Settings that are there already are kept if they fit, and otherwise put aside."""
     if folder.is_file():
-        raise MinitokError(f"{folder} is a file, and a folder is needed here.")
+        raise MinitokError("{folder} is a file, and a folder is needed here.", folder=folder)
     document = to_json(parts)
     files = files_in(folder) if folder.is_dir() else {}
     earlier = _earlier(folder) if files else None
@@ -166,7 +178,9 @@ def write_folder(parts: Parts, folder: Path) -> None:
     if parts.chat_template is not None:
         templates["default"] = parts.chat_template
     if unsafe := [name for name in templates if not re.fullmatch(r"\w[\w .-]*", name)]:
-        raise MinitokError(f"The chat template {unsafe[0]!r} has a name that no file can have.")
+        raise MinitokError(
+            "The chat template {unsafe!r} has a name that no file can have.", unsafe=unsafe[0]
+        )
 
     old_templates = _template_files(folder) if files else {}
     ours = {*templates.values(), *(builtin.template for builtin in CHAT_FORMATS.values())}
@@ -214,4 +228,8 @@ def _put_aside(path: Path) -> None:
     names = (path.with_name(f"{path.name}.old{number or ''}") for number in count())
     aside = next(name for name in names if not name.exists())
     path.rename(aside)
-    warn(f"{path} said something that the new tokenizer does not, so it is kept as {aside.name}.")
+    warn(
+        "{path} said something that the new tokenizer does not, so it is kept as {name}.",
+        path=path,
+        name=aside.name,
+    )

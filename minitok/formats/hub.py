@@ -56,14 +56,20 @@ def hub_folder(name: str) -> Path:
             return found[0]
         if "answered 401" in str(error):  # the hub does not tell strangers which names exist
             raise UnavailableError(
-                f"{name} is no local file, and the hub answered 401. Check the name for a typo. "
-                "If it is right, the model is gated or private, and needs HF_TOKEN."
+                "{name} is no local file, and the hub answered 401. Check the name for a typo. If "
+                "it is right, the model is gated or private, and needs HF_TOKEN.",
+                name=name,
             ) from None
         advice = " A gated model needs HF_TOKEN." * ("answered 403" in str(error))
         raise UnavailableError(
-            f"{name} is no local file, and is in neither the mirror nor the cache. {error}{advice}"
+            "{name} is no local file, and is in neither the mirror nor the cache. {error}{advice}",
+            name=name,
+            error=error,
+            advice=advice,
         ) from None
-    raise UnavailableError(f"{name} is no local file, and the hub has no tokenizer of that name.")
+    raise UnavailableError(
+        "{name} is no local file, and the hub has no tokenizer of that name.", name=name
+    )
 
 
 def _download(name: str, file: str, folder: Path) -> bool:

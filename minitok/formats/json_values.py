@@ -42,7 +42,7 @@ def checked(value: Any, kind: Any, what: str) -> Any:
         choices = f"one of {get_args(kind)}" if get_origin(kind) is Literal else "of another kind"
         expected = translate(_KIND_NAMES[kind]) if kind in _KIND_NAMES else choices
         message = translatable("{what} is {value}, and must be {expected}.")
-        raise MinitokError(translate(message, what=what, value=brief(value), expected=expected))
+        raise MinitokError(message, what=what, value=brief(value), expected=expected)
     return tuple(value) if get_origin(kind) is tuple else value
 
 
@@ -68,23 +68,23 @@ def require_unicode(text: str) -> None:
     try:
         text.encode("utf-8")
     except UnicodeEncodeError as error:
-        raise MinitokError(f"It holds the lone surrogate {text[error.start]!a}.") from None
+        raise MinitokError(
+            "It holds the lone surrogate {text!a}.", text=text[error.start]
+        ) from None
 
 
 def field(entry: Any, key: str, kind: Any, default: Any = _MISSING) -> Any:
     if key in checked(entry, dict, f"The entry that should hold {key!r}"):
         return checked(entry[key], kind, repr(key))
     if default is _MISSING:
-        raise MinitokError(
-            translate("{key!r} is missing from {entry}.", key=key, entry=brief(entry))
-        )
+        raise MinitokError("{key!r} is missing from {entry}.", key=key, entry=brief(entry))
     return default
 
 
 def require_known_keys(entry: dict[str, Any], known: Collection[str], what: str) -> None:
     if unknown := [key for key in entry if key not in known]:
         message = translatable("{what} has the setting {key}, which is not supported.")
-        raise MinitokError(translate(message, what=what, key=brief(unknown[0])))
+        raise MinitokError(message, what=what, key=brief(unknown[0]))
 
 
 def dumps(value: Any, indent: str = "") -> str:

@@ -23,7 +23,6 @@ from minitok.stages.byte_alphabet import ALPHABET
 from minitok.support.downloads import fetch
 from minitok.support.files import PathLike, existing_file, read_json, refuse_binary
 from minitok.support.limits import MAX_TOKENIZER_FILE_BYTES
-from minitok.support.messages import translate
 
 PRETRAINED_FOLDER = Path(__file__).parents[1] / "pretrained"
 PRETRAINED = tuple(sorted(path.stem for path in PRETRAINED_FOLDER.glob("*.json")))
@@ -40,21 +39,21 @@ def locate(source: PathLike) -> Path:
             return fetch(OPENAI_ENCODINGS[name].file)
         except UnavailableError as error:
             raise UnavailableError(
-                translate(
-                    "The file of {name} is out of reach. {reason} Run `minitok corpus fetch` once "
-                    "with the internet, or point MINITOK_MIRROR at a folder made by `minitok "
-                    "corpus mirror`.",
-                    name=name,
-                    reason=error,
-                )
+                "The file of {name} is out of reach. {reason} Run `minitok corpus fetch` once "
+                "with the internet, or point MINITOK_MIRROR at a folder made by `minitok corpus "
+                "mirror`.",
+                name=name,
+                reason=error,
             ) from None
     if Path(source).exists():
         return Path(source)
     if isinstance(source, str) and hub.is_hub_name(source):
         return hub.hub_folder(source)
     raise MinitokError(
-        f"There is no tokenizer {source}. Give a file, a folder, a hub name such as "
-        f"openai-community/gpt2, or one of {', '.join([*PRETRAINED, *OPENAI_ENCODINGS])}."
+        "There is no tokenizer {source}. Give a file, a folder, a hub name such as "
+        "openai-community/gpt2, or one of {choices}.",
+        source=source,
+        choices=", ".join([*PRETRAINED, *OPENAI_ENCODINGS]),
     )
 
 
@@ -69,9 +68,9 @@ def load_parts(
     path = locate(source)
     parts = _read(path, pattern, lowercase, homemade, merges_key)
     if merges_key and (path.is_dir() or path.suffix.lower() in (".txt", ".tiktoken", ".model")):
-        warn(f"merges_key is for home-made JSON, and has no effect on {path}.")
+        warn("merges_key is for home-made JSON, and has no effect on {path}.", path=path)
     if lowercase is not None and getattr(parts.normalizer, "lowercase", None) != lowercase:
-        warn(f"lowercase is for a vocab.txt, and has no effect on {path}.")
+        warn("lowercase is for a vocab.txt, and has no effect on {path}.", path=path)
     if path.parent == PRETRAINED_FOLDER and (chat := _CHAT_FORMAT_OF.get(path.stem)):
         return replace(parts, chat_template=chat.template, named_tokens=chat.named_tokens)
     return parts

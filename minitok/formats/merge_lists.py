@@ -41,8 +41,10 @@ def read_homemade(document: Any, pattern: str | None, merges_key: str | None) ->
     key = merges_key or "merges"
     if key not in found:
         raise MinitokError(
-            f"There is no key {key!r}. Name the one that holds the merges with --merges-key; "
-            f"the file has {brief(list(found))}."
+            "There is no key {key!r}. Name the one that holds the merges with --merges-key; the "
+            "file has {found}.",
+            key=key,
+            found=brief(list(found)),
         )
     model = _model(_rows(found[key]), found.get("vocab"))
     model = replace(model, ignore_merges=field(found, "ignore_merges", bool, False))
@@ -68,14 +70,16 @@ def read_minbpe(path: Path, pattern: str | None) -> Parts:
         specials = {token: int(token_id) for token, token_id in named}
         pairs = [[int(half) for half in line.split()] for line in lines[int(count) :]]
     except ValueError as error:
-        raise MinitokError(f"This minbpe model is damaged: {error}.") from None
+        raise MinitokError("This minbpe model is damaged: {error}.", error=error) from None
     return from_merges(pairs, pattern or declared or None, specials)
 
 
 def _rows(merges: Any) -> list[Any]:
     """Each merge as a list of two tokens, two ids or three ids."""
     if isinstance(merges, str) or not isinstance(merges, Iterable):
-        raise MinitokError(f"The merges are {brief(merges)}, and must be a list or a dict.")
+        raise MinitokError(
+            "The merges are {merges}, and must be a list or a dict.", merges=brief(merges)
+        )
     listed = list(merges.items() if isinstance(merges, Mapping) else merges)
     require_at_most(len(listed), MAX_VOCAB_SIZE, "The number of merges")
     if not listed:
@@ -103,13 +107,15 @@ def _model(rows: list[Any], vocab: Any) -> BPE:
         return _model_from_tokens(rows, vocab)
     for row in rows:
         if len(row) not in (2, 3) or len(row) != len(rows[0]) or set(map(type, row)) != {int}:
-            raise MinitokError(f"The merge {brief(row)} is not [left, right] or that and a new id.")
+            raise MinitokError(
+                "The merge {row} is not [left, right] or that and a new id.", row=brief(row)
+            )
     if rows and len(rows[0]) == 3:
         rows = sorted(rows, key=lambda row: row[2])  # a dict may have been saved with sorted keys
     merges: Merges = {}
     for new_id, (left, right, *given) in enumerate(rows, BYTE_TOKENS):
         if (left, right) in merges:
-            raise MinitokError(f"The pair {(left, right)} is merged twice.")
+            raise MinitokError("The pair {value} is merged twice.", value=(left, right))
         merges[left, right] = given[0] if given else new_id
     return _model_from_ids(merges, _byte_ids(vocab))
 
@@ -122,17 +128,30 @@ def _model_from_ids(merges: Merges, base: Mapping[str, int] | None = None) -> BP
     for number, ((left, right), new_id) in enumerate(merges.items(), 1):
         for half in (left, right):
             if half not in tokens:
-                raise MinitokError(f"Merge {number} uses the id {half}, which nothing made before.")
+                raise MinitokError(
+                    "Merge {number} uses the id {half}, which nothing made before.",
+                    number=number,
+                    half=half,
+                )
         # Checked before joining: forty doublings would spell out a terabyte.
         total += len(tokens[left]) + len(tokens[right])
-        require_at_most(total, MAX_VOCAB_BYTES, f"The length of the tokens up to merge {number}")
+        require_at_most(
+            total, MAX_VOCAB_BYTES, "The length of the tokens up to merge {number}", number=number
+        )
         token = tokens[left] + tokens[right]
         if new_id in tokens:
-            raise MinitokError(f"Merge {number} makes the id {new_id}, which is already taken.")
+            raise MinitokError(
+                "Merge {number} makes the id {new_id}, which is already taken.",
+                number=number,
+                new_id=new_id,
+            )
         if token in vocab:
             raise MinitokError(
-                f"The ids {vocab[token]} and {new_id} both spell {from_alphabet(token)!r}. BPE "
-                "never learns a token twice, so check that each merge is applied everywhere."
+                "The ids {vocab} and {new_id} both spell {token!r}. BPE never learns a token "
+                "twice, so check that each merge is applied everywhere.",
+                vocab=vocab[token],
+                new_id=new_id,
+                token=from_alphabet(token),
             )
         tokens[new_id], vocab[token] = token, new_id
     return BPE(vocab, dict(merges))
@@ -155,9 +174,10 @@ def _model_from_tokens(rows: list[Any], vocab: Any) -> BPE:
         left, right = merge_halves(row[:2] if len(row) == 3 and type(row[2]) is int else row)
         if left not in ids or right not in ids:
             raise MinitokError(
-                f"The merge {brief(row)} uses a token that is no byte in GPT-2's alphabet and no "
-                'earlier merge. Text written with errors="replace" has lost its bytes: save the '
-                "merges as ids."
+                "The merge {row} uses a token that is no byte in GPT-2's alphabet and no earlier "
+                'merge. Text written with errors="replace" has lost its bytes: save the merges as '
+                "ids.",
+                row=brief(row),
             )
         given = row[2] if len(row) == 3 else listed.get(left + right, new_id)
         ids[left + right] = merges[ids[left], ids[right]] = checked(given, int, "A merge's id")

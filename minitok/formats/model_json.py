@@ -52,7 +52,9 @@ def read_model(entry: dict[str, Any]) -> Model:
         return WordPiece(vocab, **_options(entry, _WORDPIECE_OPTIONS))
     if name == "Unigram":
         return _read_unigram(entry)
-    raise MinitokError(f"The model {brief(name)} is not supported: only BPE, WordPiece, Unigram.")
+    raise MinitokError(
+        "The model {name} is not supported: only BPE, WordPiece, Unigram.", name=brief(name)
+    )
 
 
 def _options(entry: dict[str, Any], kinds: dict[str, Any], *others: str) -> dict[str, Any]:
@@ -81,7 +83,7 @@ def merge_halves(merge: Any) -> tuple[str, str]:
         left, right = halves
         if type(left) is str and type(right) is str and left and right:
             return left, right
-    raise MinitokError(f"The merge {brief(merge)} is not a pair of tokens.")
+    raise MinitokError("The merge {merge} is not a pair of tokens.", merge=brief(merge))
 
 
 def read_merges(listed: list[Any], vocab: dict[str, int], prefix: str = "") -> Merges:
@@ -93,8 +95,9 @@ def read_merges(listed: list[Any], vocab: dict[str, int], prefix: str = "") -> M
             merges[pair] = vocab[left + right[len(prefix) :]]
         except KeyError as missing:
             raise MinitokError(
-                f"The merge {brief([left, right])} needs {brief(missing.args[0])}, which the "
-                "vocabulary lacks."
+                "The merge {value} needs {args}, which the vocabulary lacks.",
+                value=brief([left, right]),
+                args=brief(missing.args[0]),
             ) from None
     return merges
 
@@ -131,4 +134,4 @@ def write_model(model: Model, vocab: dict[str, int]) -> dict[str, Any]:
             "byte_fallback": model.byte_fallback,
             "vocab": list(zip(by_id, model.scores, strict=True)),
         }
-    raise MinitokError(f"tokenizer.json has no way to hold {model!r} with these ids.")
+    raise MinitokError("tokenizer.json has no way to hold {model!r} with these ids.", model=model)

@@ -107,7 +107,7 @@ def _parts(pieces: list[_Piece], trainer: dict[int, Any], normalizer: dict[int, 
         "unused pieces": any(piece.kind == _UNUSED for piece in pieces),
     }
     for name in filter(unsupported.get, unsupported):
-        raise MinitokError(f"A SentencePiece model with {name} is not supported.")
+        raise MinitokError("A SentencePiece model with {name} is not supported.", name=name)
     vocab = {piece.text: token_id for token_id, piece in enumerate(pieces)}
     require_short(vocab)
     if len(vocab) < len(pieces) or "" in vocab:

@@ -36,7 +36,9 @@ class StageCodec:
     def read(self, entry: Any) -> Any:
         if entry is None:
             return None
-        require_at_most(self._size(entry), MAX_STAGE_STEPS, f"The number of steps in {self.key}")
+        require_at_most(
+            self._size(entry), MAX_STAGE_STEPS, "The number of steps in {key}", key=self.key
+        )
         return self._read_step(entry)
 
     def _size(self, entry: Any) -> int:
@@ -46,8 +48,10 @@ class StageCodec:
         name = field(entry, "type", str)
         if name not in self.classes:
             raise MinitokError(
-                f"The {self.key} {brief(name)} is not supported. These are: "
-                f"{', '.join(self.classes)}."
+                "The {key} {name} is not supported. These are: {choices}.",
+                key=self.key,
+                name=brief(name),
+                choices=", ".join(self.classes),
             )
         values = {key: value for key, value in entry.items() if key != "type"}
         if name == "Sequence":
@@ -71,7 +75,9 @@ class StageCodec:
             stage = Precompiled(stage.precompiled_charsmap)
         name = type(stage).__name__
         if self.classes.get(name) is not type(stage):
-            raise MinitokError(f"tokenizer.json has no way to hold the {self.key} {name}.")
+            raise MinitokError(
+                "tokenizer.json has no way to hold the {key} {name}.", key=self.key, name=name
+            )
         if name == "Sequence":
             steps = getattr(stage, self.steps_key)
             return {"type": name, self.steps_key: list(map(self.write, steps))}
@@ -167,14 +173,16 @@ def _read_layout(template: Entry, key: str) -> Layout:
         if text := field(part, "Sequence", dict, None):
             sequence = {"A": 0, "B": 1}.get(field(text, "id", str))
             if sequence is None:
-                raise MinitokError(f"A template's text is {brief(text['id'])}, not A or B.")
+                raise MinitokError("A template's text is {id}, not A or B.", id=brief(text["id"]))
             layout.append(Text(sequence, field(text, "type_id", int)))
             continue
         slot = field(part, "SpecialToken", dict)
         special = field(field(template, "special_tokens", dict), field(slot, "id", str), dict)
         tokens, ids = field(special, "tokens", list), field(special, "ids", list)
         if len(tokens) != len(ids):
-            raise MinitokError(f"The template's {brief(slot['id'])} has unequal tokens and ids.")
+            raise MinitokError(
+                "The template's {id} has unequal tokens and ids.", id=brief(slot["id"])
+            )
         for pair in zip(tokens, ids, strict=True):
             token, token_id = checked(list(pair), tuple[str, int], "A template's token")
             layout.append(Control(token, token_id, field(slot, "type_id", int)))

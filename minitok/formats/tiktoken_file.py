@@ -90,7 +90,9 @@ def read_ranks(path: Path) -> dict[bytes, int]:
             if ranks.setdefault(token, int(rank)) != int(rank):
                 raise ValueError(token)
         except ValueError:
-            raise MinitokError(f"Line {number} is not a new Base64 token and its rank.") from None
+            raise MinitokError(
+                "Line {number} is not a new Base64 token and its rank.", number=number
+            ) from None
     return ranks
 
 
@@ -104,7 +106,10 @@ def read_tiktoken(path: Path, pattern: str | None) -> Parts:
     known = next((e for e in OPENAI_ENCODINGS.values() if e.sha256 == digest), None)
     pattern = pattern or (known.pattern if known else None)
     if pattern is None and path.name.lower() == "tokenizer.model":
-        warn(f"{path} does not say how to split text. Llama 3's pattern is used; or give another.")
+        warn(
+            "{path} does not say how to split text. Llama 3's pattern is used; or give another.",
+            path=path,
+        )
         pattern = LLAMA3_PATTERN
     if pattern is None:
         raise MinitokError(PATTERN_NEEDED)
@@ -140,7 +145,11 @@ def _from_ranks(ranks: dict[bytes, int], pattern: str, specials: dict[str, int])
     require_short(ranks)
     vocab = dict(zip(map(to_alphabet, ranks), ranks.values(), strict=True))
     if missing := [byte for byte, character in enumerate(ALPHABET) if character not in vocab]:
-        raise MinitokError(f"{len(missing)} of the 256 bytes have no token, first {missing[0]}.")
+        raise MinitokError(
+            "{count} of the 256 bytes have no token, first {missing}.",
+            count=len(missing),
+            missing=missing[0],
+        )
     parts = byte_level_parts(
         BPE(vocab, ImpliedMerges(vocab), ignore_merges=True), splitter_for(pattern)
     )
@@ -190,6 +199,7 @@ def _require_same_route(model: BPE, token: str) -> None:
     if len(pieces) == 1 or (len(pieces) > 2 and model.ignore_merges):
         return
     raise MinitokError(
-        f"tiktoken would produce the token {brief(from_alphabet(token))} where these merges do "
-        "not, so the ids would differ. Save this one as tokenizer.json."
+        "tiktoken would produce the token {token} where these merges do not, so the ids would "
+        "differ. Save this one as tokenizer.json.",
+        token=brief(from_alphabet(token)),
     )

@@ -27,7 +27,7 @@ PLAIN_CLASS = "PreTrainedTokenizerFast"
 
 def _control(parts: Parts, name: str) -> tuple[str, int]:
     if name not in parts.named_tokens:
-        raise MinitokError(f"The tokenizer's class needs a {name}, and none is named.")
+        raise MinitokError("The tokenizer's class needs a {name}, and none is named.", name=name)
     return parts.named_tokens[name], parts.vocab[parts.named_tokens[name]]
 
 

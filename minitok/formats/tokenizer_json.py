@@ -25,8 +25,9 @@ def read_document(document: Any, pattern: str | None) -> Parts:
     require_version(document)
     if unknown := sorted(document.keys() - KEYS):
         raise MinitokError(
-            f"tokenizer.json has no key {brief(unknown[0])}, and other libraries reject it. If "
-            "the file is home-made, `minitok convert` mends it."
+            "tokenizer.json has no key {unknown}, and other libraries reject it. If the file is "
+            "home-made, `minitok convert` mends it.",
+            unknown=brief(unknown[0]),
         )
     if pattern is not None:
         raise MinitokError("The file has its own pre-tokenizer: leave the pattern out.")
@@ -42,8 +43,10 @@ def read_document(document: Any, pattern: str | None) -> Parts:
 def require_version(document: dict[str, Any]) -> None:
     if document.get("version", VERSION) != VERSION:
         raise MinitokError(
-            f"The file's version is {brief(document['version'])}, and only {VERSION!r} is "
-            "supported. `tokenizers` 0.23 saves that version."
+            "The file's version is {version}, and only {other!r} is supported. `tokenizers` 0.23 "
+            "saves that version.",
+            version=brief(document["version"]),
+            other=VERSION,
         )
 
 

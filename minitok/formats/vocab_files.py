@@ -34,11 +34,13 @@ def read_vocab_txt(
     else:  # a blank line takes up an id, as in `transformers`
         vocab = {line.rstrip(" \t") or line: number for number, line in enumerate(lines)}
     if unk_token not in vocab:
-        raise MinitokError(f"This is no BERT vocabulary: it lacks {unk_token}.")
+        raise MinitokError("This is no BERT vocabulary: it lacks {unk_token}.", unk_token=unk_token)
     if blank := [number for token, number in vocab.items() if not token.strip(" \t")]:
         warn(
-            f"Line {blank[0] + 1} of {path} is blank. A token's id is its line number, so "
-            "if the line is stray, all later ids are wrong."
+            "Line {blank} of {path} is blank. A token's id is its line number, so if the line is "
+            "stray, all later ids are wrong.",
+            blank=blank[0] + 1,
+            path=path,
         )
     require_short(vocab)
     if lowercase is None:

@@ -6,14 +6,11 @@ This is the only place that imports PyTorch and `transformers`, which are the ex
 from importlib.util import find_spec
 
 from minitok.errors import MinitokError
-from minitok.support.messages import translate
 
 if not (find_spec("torch") and find_spec("transformers")):
     raise MinitokError(
-        translate(
-            "This needs PyTorch and transformers. In minitok's folder, with its environment "
-            'active, run: pip install -e ".[lm]"'
-        )
+        "This needs PyTorch and transformers. In minitok's folder, with its environment active, "
+        'run: pip install -e ".[lm]"'
     )
 
 from minitok.lm import gpt

@@ -47,11 +47,17 @@ def compare(
     best and the worst seed's result, and `by_seed` has them all.
     """
     if equal not in ("text", "compute"):
-        raise MinitokError(f"Either text or compute can be held equal, and {equal!r} is neither.")
+        raise MinitokError(
+            "Either text or compute can be held equal, and {equal!r} is neither.", equal=equal
+        )
     if not 0 < budget < float("inf") or seeds < 1 or layers < 1:
         raise MinitokError("The budget, the seeds and the layers must each be more than 0.")
     if width < 1 or width % gpt.HEAD_WIDTH:
-        raise MinitokError(f"The width must be a multiple of {gpt.HEAD_WIDTH}, unlike {width}.")
+        raise MinitokError(
+            "The width must be a multiple of {head_width}, unlike {width}.",
+            head_width=gpt.HEAD_WIDTH,
+            width=width,
+        )
     subjects, corpus = as_subjects(tokenizers), corpus or load_corpus()
     passages = cut(corpus.train, PASSAGE_BYTES)
     tests = [spread(cut([text], PASSAGE_BYTES), TEST_PASSAGES) for text in corpus.heldout.values()]
@@ -60,7 +66,7 @@ def compare(
     test_ids = {name: _test_ids(name, subject, tests) for name, subject in subjects.items()}
 
     runs: list[dict[str, Any]] = []
-    with progress_bar(translate("Models"), "", len(subjects) * seeds) as bar:
+    with progress_bar("Models", "", len(subjects) * seeds) as bar:
         for name, subject in subjects.items():
             for seed in range(seeds):
                 model = gpt.GPT(subject.vocab_size, layers, width, seed)
@@ -72,7 +78,7 @@ def compare(
                 runs.append({"tokenizer": name, "size": subject.vocab_size, "score": score, **work})
                 bar.update()
     if max(run["megabytes"] for run in runs) * 1e6 > size_in_bytes(passages):
-        warn(translate("The training text is short for this budget, so some was read again."))
+        warn("The training text is short for this budget, so some was read again.")
     return (
         pd.DataFrame(runs)
         .groupby("tokenizer", sort=False, as_index=False)
@@ -96,7 +102,7 @@ def _test_ids(name: str, subject: Subject, tests: list[list[str]]) -> list[list[
         for rows, test in zip(ids, tests, strict=True)
         for row, passage in zip(rows, test, strict=True)
     ):
-        warn(translate("{name} loses some of the text, so its score is too good.", name=name))
+        warn("{name} loses some of the text, so its score is too good.", name=name)
     return [[row for row in rows if row] for rows in ids]
 
 

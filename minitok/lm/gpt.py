@@ -12,7 +12,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from minitok.support.messages import translate
 from minitok.support.progress import progress_bar
 
 Batch = Sequence[Sequence[int]]  # the ids of a few passages
@@ -122,7 +121,7 @@ def train(model: GPT, batches: Sequence[Batch], learning_rate: float = 0.004) ->
     """Take one step for each batch. Returns each step's loss, in bits per token."""
     optimizer = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.95), fused=True)
     history = []
-    with progress_bar(translate("Training the model"), "", len(batches)) as bar:
+    with progress_bar("Training the model", "", len(batches)) as bar:
         for step, batch in enumerate(batches):
             # The steps grow for the first tenth of the way, and then shrink to nothing.
             done = (step + 0.5) / len(batches)

@@ -131,7 +131,7 @@ def _fit(
 
     change = torch.zeros_like(start)
     optimizer, random = torch.optim.Adam([change], fused=True), torch.Generator().manual_seed(0)
-    for step in with_progress(range(steps), translate("Training the model")):
+    for step in with_progress(range(steps), "Training the model"):
         in_polish = torch.randint(len(polish), [POLISH_IN_A_STEP], generator=random).to(DEVICE)
         in_english = torch.randint(len(polish), len(states), [ENGLISH_IN_A_STEP], generator=random)
         in_english, now = in_english.to(DEVICE), start + change

@@ -18,7 +18,6 @@ from minitok.errors import MinitokError, UnavailableError
 from minitok.lm.gpt import DEVICE
 from minitok.support.downloads import is_offline
 from minitok.support.files import PathLike
-from minitok.support.messages import translate
 from minitok.support.progress import with_progress
 from minitok.tokenizer import Tokenizer
 
@@ -40,11 +39,9 @@ def model_folder(name: PathLike) -> Path:
         )
     except (OSError, HFValidationError):
         raise UnavailableError(
-            translate(
-                "{name} is no folder, and the hub did not deliver a model of that name. Check the "
-                "spelling, the connection and MINITOK_OFFLINE. A gated model needs HF_TOKEN.",
-                name=str(name),
-            )
+            "{name} is no folder, and the hub did not deliver a model of that name. Check the "
+            "spelling, the connection and MINITOK_OFFLINE. A gated model needs HF_TOKEN.",
+            name=str(name),
         ) from None
 
 
@@ -68,12 +65,20 @@ class LanguageModel:
             )
         except (OSError, ValueError, RuntimeError, SafetensorError) as error:
             reason = str(error).partition("\n")[0]
-            raise MinitokError(f"{name} is no model that writes text: {reason}") from None
+            raise MinitokError(
+                "{name} is no model that writes text: {reason}", name=name, reason=reason
+            ) from None
         if report["missing_keys"]:
-            raise MinitokError(f"{name} lacks weights, such as {min(report['missing_keys'])}.")
+            raise MinitokError(
+                "{name} lacks weights, such as {missing_keys}.",
+                name=name,
+                missing_keys=min(report["missing_keys"]),
+            )
         model = cls(tokenizer, network.to(DEVICE).eval().requires_grad_(False))
         if tokenizer.vocab_size > len(model.input_rows):
-            raise MinitokError(f"The tokenizer of {name} has more tokens than its model has rows.")
+            raise MinitokError(
+                "The tokenizer of {name} has more tokens than its model has rows.", name=name
+            )
         return model
 
     def save(self, folder: PathLike) -> None:
@@ -113,7 +118,11 @@ class LanguageModel:
     def _row(self, ids: Sequence[int]) -> Tensor:
         context = getattr(self.network.config, "max_position_embeddings", math.inf)
         if len(ids) > context:
-            raise MinitokError(f"This model reads {context} tokens at most, and got {len(ids)}.")
+            raise MinitokError(
+                "This model reads {context} tokens at most, and got {count}.",
+                context=context,
+                count=len(ids),
+            )
         return torch.tensor([ids], device=DEVICE)
 
     def states(self, ids: Sequence[int]) -> Tensor:
@@ -137,7 +146,7 @@ class LanguageModel:
         return (losses / math.log(2)).tolist()
 
     def bits_of_each(self, passages: Sequence[str]) -> list[float]:
-        shown = with_progress(passages, translate("Scoring"))
+        shown = with_progress(passages, "Scoring")
         return [sum(self.bits(self.encode(passage))) for passage in shown]
 
     def bits_per_byte(self, passages: Sequence[str]) -> float:

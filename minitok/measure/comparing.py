@@ -33,7 +33,10 @@ def hard_strings(tokenizers: Measurables) -> pd.DataFrame:
     for name, subject in as_subjects(tokenizers).items():
         rows = subject.encode_all([text for _, text in HARD_STRINGS])
         if any(subject.unknown_id in ids for ids in rows):
-            warn(f"{name} gives an unknown token for some of these, which flatters its counts.")
+            warn(
+                "{name} gives an unknown token for some of these, which flatters its counts.",
+                name=name,
+            )
         columns[name] = list(map(len, rows))
     return pd.DataFrame(columns, pd.MultiIndex.from_tuples(HARD_STRINGS, names=["kind", "text"]))
 

@@ -16,7 +16,6 @@ from minitok.measure.metrics import TestTexts, named_texts
 from minitok.measure.passages import passages
 from minitok.measure.subjects import Measurables, Subject, as_subjects
 from minitok.support.downloads import fetch
-from minitok.support.messages import translate
 from minitok.support.progress import with_progress
 
 RENYI_ORDER = 2.5  # the order that Zouhar et al. (2023) found to track translation quality best
@@ -121,22 +120,15 @@ def diagnose(
         boundaries = morpheme_boundaries()
     except UnavailableError:
         warn(
-            translate(
-                "MorphyNet is out of reach, so morphemes are left out. `minitok corpus "
-                "fetch` gets it."
-            )
+            "MorphyNet is out of reach, so morphemes are left out. `minitok corpus fetch` gets it."
         )
         boundaries = []
 
     rows = []
     subjects = list(as_subjects(tokenizers).items())
-    for name, subject in with_progress(subjects, translate("Diagnosing")):
+    for name, subject in with_progress(subjects, "Diagnosing"):
         if subject.is_recorded:
-            warn(
-                translate(
-                    "{name} has only recorded counts here, so it gets no diagnostics.", name=name
-                )
-            )
+            warn("{name} has only recorded counts here, so it gets no diagnostics.", name=name)
             continue
         counts = Counter(subject.encode(text))
         morphemes = morpheme_agreement(subject, boundaries) if boundaries else (math.nan,) * 2

@@ -13,7 +13,6 @@ from minitok.corpus import Corpus, load_corpus
 from minitok.corpus.sampling import size_of, thinned
 from minitok.errors import MinitokError
 from minitok.measure.metrics import TestTexts, headline, measure
-from minitok.support.messages import translate
 from minitok.support.progress import Item, with_progress
 from minitok.tokenizer import Tokenizer
 from minitok.training.counting import Texts, count_words
@@ -72,7 +71,9 @@ def corpus_sizes(
     corpus = corpus or load_corpus()
     shares, tables = sorted(set(shares)), []
     if not shares or not all(0 < share <= 1 for share in shares):
-        raise MinitokError(f"A share must be above 0 and at most 1, and these are {shares}.")
+        raise MinitokError(
+            "A share must be above 0 and at most 1, and these are {shares}.", shares=shares
+        )
     for share, label in zip(_each(shares), _percentages(shares), strict=True):
         texts = thinned(corpus.train, round(share * size_of(corpus.train)))
         table = measure({label: Tokenizer.train(texts, vocab_size)}, corpus)
@@ -89,7 +90,9 @@ def english_shares(
     corpus = (corpus or load_corpus()).including("english")
     shares = sorted(set(shares))
     if not shares or not all(0 <= share < 1 for share in shares):
-        raise MinitokError(f"A share must be at least 0 and below 1, and these are {shares}.")
+        raise MinitokError(
+            "A share must be at least 0 and below 1, and these are {shares}.", shares=shares
+        )
     training, heldout = corpus.domains, dict(corpus.heldout)
     english, polish = count_words(training.pop("english")), count_words(training.values())
     tests = heldout, heldout.pop("english", corpus.english)  # a development split has its own
@@ -102,7 +105,7 @@ def english_shares(
 
 
 def _each(runs: list[Item]) -> Iterator[Item]:
-    return with_progress(runs, translate("Training one tokenizer after another"))
+    return with_progress(runs, "Training one tokenizer after another")
 
 
 def _percentages(shares: list[float]) -> list[str]:

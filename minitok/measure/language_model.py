@@ -72,7 +72,10 @@ class NGramModel:
     def _checked(self, ids: Sequence[int]) -> Ints:
         tokens = np.asarray(ids, np.int64)
         if len(tokens) and not 0 <= tokens.min() <= tokens.max() < self.vocab_size:
-            raise MinitokError(f"This model knows only the ids from 0 to {self.vocab_size - 1}.")
+            raise MinitokError(
+                "This model knows only the ids from 0 to {vocab_size}.",
+                vocab_size=self.vocab_size - 1,
+            )
         return tokens
 
     def _find(self, order: _Order, contexts: Ints, tokens: Ints) -> Ints:
@@ -132,7 +135,7 @@ def bits_per_byte(
     rows = []
     for name, subject in as_subjects(tokenizers).items():
         if subject.is_recorded:
-            warn(f"{name} has only recorded counts here, so it gets no bits per byte.")
+            warn("{name} has only recorded counts here, so it gets no bits per byte.", name=name)
             rows.append((name, np.nan, np.nan, np.nan))
             continue
         training = [token_id for text in corpus.train for token_id in subject.encode(text)]

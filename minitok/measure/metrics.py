@@ -13,7 +13,6 @@ from minitok.errors import MinitokError, warn
 from minitok.measure.passages import LongText, passages
 from minitok.measure.subjects import Counts, Measurable, Measurables, as_subject, as_subjects
 from minitok.stages.aligned import well_formed
-from minitok.support.messages import translate
 from minitok.support.progress import with_progress
 
 Floats = NDArray[np.float64]
@@ -42,7 +41,7 @@ class _Text:
         self._passage_words = sizes[:, 0]
         self.words, self.chars, self.bytes = sizes.sum(axis=0).tolist()
         if not self.words:
-            raise MinitokError(f"The text {name!r} has no words to measure.")
+            raise MinitokError("The text {name!r} has no words to measure.", name=name)
 
     def resampled_fertility(self, counts: Counts) -> Floats:
         size = len(self._passage_words)
@@ -72,16 +71,26 @@ def named_texts(texts: TestTexts) -> Mapping[str, str | LongText]:
 
 def _prepare(texts: TestTexts, words: str, seed: int) -> list[_Text]:
     if words not in WORD_DEFINITIONS:
-        raise MinitokError(f"A word can be {', '.join(WORD_DEFINITIONS)}, and not {words!r}.")
+        raise MinitokError(
+            "A word can be {choices}, and not {words!r}.",
+            choices=", ".join(WORD_DEFINITIONS),
+            words=words,
+        )
     named = named_texts(texts)
     if MEAN in named and len(named) > 1:
-        raise MinitokError(f"The name {MEAN!r} is kept for the mean of the texts. Choose another.")
+        raise MinitokError(
+            "The name {mean!r} is kept for the mean of the texts. Choose another.", mean=MEAN
+        )
     prepared = [_Text(*item, words, (seed, n)) for n, item in enumerate(named.items())]
     shortest = min(prepared, key=lambda text: text.words)
     if sum(text.words for text in prepared) < ENOUGH_WORDS or shortest.words < ENOUGH_WORDS_EACH:
         warn(
-            f"{shortest.name!r} has {shortest.words:,} words: too short to conclude from. Measure "
-            f"on {ENOUGH_WORDS:,} words or more, with at least {ENOUGH_WORDS_EACH} in each text."
+            "{name!r} has {words:,} words: too short to conclude from. Measure on "
+            "{enough_words:,} words or more, with at least {enough_words_each} in each text.",
+            name=shortest.name,
+            words=shortest.words,
+            enough_words=ENOUGH_WORDS,
+            enough_words_each=ENOUGH_WORDS_EACH,
         )
     return prepared
 
@@ -100,7 +109,7 @@ def measure(
     """
     prepared = _prepare(texts, words, seed)
     table = []
-    for name, subject in with_progress([*as_subjects(tokenizers).items()], translate("Measuring")):
+    for name, subject in with_progress([*as_subjects(tokenizers).items()], "Measuring"):
         rows: list[dict[str, Any]] = []
         samples = []
         for text in prepared:

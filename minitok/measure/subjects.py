@@ -130,7 +130,7 @@ class _Tiktoken(Subject):
         try:
             return self._encoding.encode(text, disallowed_special=())
         except ValueError as error:  # its regex gives up on a very long run of spaces
-            raise MinitokError(f"tiktoken cannot encode this text: {error}") from None
+            raise MinitokError("tiktoken cannot encode this text: {error}", error=error) from None
 
     def decode(self, ids: list[int]) -> str:
         return self._encoding.decode(ids)
@@ -154,7 +154,9 @@ class _Recorded(Subject):
 
     def _look_up(self, table: str, key: str) -> Any:
         if key not in self._record[table]:
-            raise UnavailableError(f"No counts are recorded for this text. {self._reason}")
+            raise UnavailableError(
+                "No counts are recorded for this text. {reason}", reason=self._reason
+            )
         return self._record[table][key]
 
     def counts(self, text: str | LongText) -> Counts:
@@ -181,7 +183,7 @@ class ForeignSubject(Subject):
 
     def decode_bytes(self, ids: list[int]) -> bytes:
         if unknown := [i for i in ids if not 0 <= i < self.vocab_size]:
-            raise MinitokError(f"There is no token with the id {unknown[0]}.")
+            raise MinitokError("There is no token with the id {unknown}.", unknown=unknown[0])
         return self.decode(ids).encode("utf-8")
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
@@ -196,7 +198,9 @@ class _HuggingFace(ForeignSubject):
         try:
             self._tokenizer = library.Tokenizer.from_file(str(path))
         except Exception as error:  # it raises nothing narrower
-            raise MinitokError(f"`tokenizers` cannot read {path}: {error}") from None
+            raise MinitokError(
+                "`tokenizers` cannot read {path}: {error}", path=path, error=error
+            ) from None
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         self._tokenizer.encode_special_tokens = True
@@ -228,7 +232,7 @@ class _SentencePiece(ForeignSubject):
             self._model = library.SentencePieceProcessor()
             self._model.load_from_serialized_proto(path.read_bytes())
         except (RuntimeError, ValueError):
-            raise MinitokError(f"{source} is not a SentencePiece model.") from None
+            raise MinitokError("{source} is not a SentencePiece model.", source=source) from None
         self.vocab_size = self._model.get_piece_size()
         self.vocab = {self._model.id_to_piece(i): i for i in range(self.vocab_size)}
         self.unknown_id = self._model.unk_id()
@@ -251,7 +255,9 @@ def _optional(module: str) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError:
-        raise MinitokError(f'This needs {module}. Run: pip install ".[baselines]"') from None
+        raise MinitokError(
+            'This needs {module}. Run: pip install ".[baselines]"', module=module
+        ) from None
 
 
 Measurable = Tokenizer | Subject | PathLike

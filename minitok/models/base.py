@@ -41,7 +41,9 @@ class Model(ABC):
 
     def _unknown_id(self, unk_token: str | None, text: str) -> int:
         if unk_token is None or unk_token not in self.vocab:
-            raise MinitokError(f"{text!r} has no token, and the vocabulary has no unknown token.")
+            raise MinitokError(
+                "{text!r} has no token, and the vocabulary has no unknown token.", text=text
+            )
         return self.vocab[unk_token]
 
     def __repr__(self) -> str:

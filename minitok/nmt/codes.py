@@ -34,17 +34,24 @@ class Codes:
         for number, line in numbered_lines(read_utf8(path)):
             if line.startswith("#version:") and not merges:
                 if not (known := re.fullmatch(r"#version:\s*(0\.[12])(\.0+)*\s*", line)):
-                    raise MinitokError(f"{path} has {line[:40]!r}. Only 0.1 and 0.2 are known.")
+                    raise MinitokError(
+                        "{path} has {line!r}. Only 0.1 and 0.2 are known.",
+                        path=path,
+                        line=line[:40],
+                    )
                 version = known[1]
             elif len(parts := line.split(" ")) == 2:
                 merges.append((parts[0], parts[1]))
             else:
                 raise MinitokError(
-                    f"Line {number} of {path} is not two subwords with a space between them: "
-                    f"{line[:40]!r}. Give a file that learn-bpe wrote."
+                    "Line {number} of {path} is not two subwords with a space between them: "
+                    "{line!r}. Give a file that learn-bpe wrote.",
+                    number=number,
+                    path=path,
+                    line=line[:40],
                 )
         if not merges and version == "0.1":
-            raise MinitokError(f"{path} is empty. Give a file that learn-bpe wrote.")
+            raise MinitokError("{path} is empty. Give a file that learn-bpe wrote.", path=path)
         return cls(tuple(merges), version)
 
     def save(self, path: PathLike) -> None:

@@ -46,7 +46,11 @@ def learn(
             on_merge(len(merges), pair, frequency)
         merges.append(pair)
     if len(merges) < symbols:
-        warn(f"Stopped at {len(merges):,} merges: no pair has frequency >= {min_frequency}.")
+        warn(
+            "Stopped at {count:,} merges: no pair has frequency >= {min_frequency}.",
+            count=len(merges),
+            min_frequency=min_frequency,
+        )
     return Codes(tuple(merges))
 
 

@@ -49,12 +49,18 @@ def compare_joint(
     import pandas as pd
 
     if source not in parallel or len(parallel) < 2:
-        raise MinitokError(f"Give {source!r} and another language. There are: {list(parallel)}.")
+        raise MinitokError(
+            "Give {source!r} and another language. There are: {parallel}.",
+            source=source,
+            parallel=list(parallel),
+        )
     lines = {language: _lines(text) for language, text in parallel.items()}
     if len({len(found) for found in lines.values()}) > 1 or len(lines[source]) < _TEST_SHARE:
         sizes = ", ".join(f"{language} has {len(found):,}" for language, found in lines.items())
         raise MinitokError(
-            f"The texts must have the same number of lines, {_TEST_SHARE} or more: {sizes}."
+            "The texts must have the same number of lines, {test_share} or more: {sizes}.",
+            test_share=_TEST_SHARE,
+            sizes=sizes,
         )
     ours = _Side(lines.pop(source), symbols)
     return pd.DataFrame(

@@ -13,7 +13,7 @@ def read_lines(path: Path, encoding: str) -> Iterator[str]:
     name, is_composed = files.name_of(path), True
     for line in files.read_lines(path, encoding, newline=""):
         if is_composed and not (is_composed := unicodedata.is_normalized("NFC", line)):
-            warn(f"{name} is not in NFC: a letter and its accent stay two characters.")
+            warn("{name} is not in NFC: a letter and its accent stay two characters.", name=name)
         yield line.removeprefix("\ufeff")
 
 

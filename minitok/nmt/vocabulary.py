@@ -40,8 +40,11 @@ def parse_vocabulary(text: str, name: object) -> Counter[str]:
         word, _, count = line.partition(" ")
         if not (count.isdecimal() and len(count) <= 15):
             raise MinitokError(
-                f"Line {number} of {name} is not a word, a space and a count: {line[:40]!r}. "
-                "Give a file that get-vocab wrote."
+                "Line {number} of {name} is not a word, a space and a count: {line!r}. Give a "
+                "file that get-vocab wrote.",
+                number=number,
+                name=name,
+                line=line[:40],
             )
         counts[word] += int(count)
     return counts

@@ -9,4 +9,4 @@ if __name__ == "__main__":
     standard = load_corpus("standard")
     for name in PRETRAINED:
         build(name, standard).save(locate(name))
-        notice(f"Rebuilt {name}.")
+        notice("Rebuilt {name}.", name=name)

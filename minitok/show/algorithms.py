@@ -58,7 +58,9 @@ def plot_trie(vocab: Collection[str], links: Mapping[str, str] | None = None) ->
     require_at_most(len(nodes), MOST_TRIE_NODES, "The number of nodes to draw")
     links = links or {}
     if strangers := {*links, *links.values()} - nodes:
-        raise MinitokError(f"A link names {min(strangers)!r}, which begins no token.")
+        raise MinitokError(
+            "A link names {strangers!r}, which begins no token.", strangers=min(strangers)
+        )
     labels = {node: _label(node) or translate("start") for node in nodes}
     step = max(map(len, labels.values())) + 4
     places: dict[str, Point] = {}
@@ -99,7 +101,7 @@ def plot_lattice(word: str, scores: Mapping[str, float]) -> Plot:
             if end not in best or total > best[end][0]:
                 best[end] = total, [*best[start][1], (start, end)]
     if not word or len(word) not in best:
-        raise MinitokError(f"These tokens cannot spell {word!r}.")
+        raise MinitokError("These tokens cannot spell {word!r}.", word=word)
     step, rise = 10, 3.6
     lengths = sorted({end - start for start, end in arcs})
     floor = rise * len(lengths) + 1

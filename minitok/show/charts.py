@@ -38,7 +38,12 @@ def plot_curve(
     for label, values in curves.items():
         ys = list(values)
         if len(ys) != len(xs):
-            raise MinitokError(f"x has {len(xs)} values, and the curve {label!r} has {len(ys)}.")
+            raise MinitokError(
+                "x has {count} values, and the curve {label!r} has {other}.",
+                count=len(xs),
+                label=label,
+                other=len(ys),
+            )
         if is_short:
             axes.plot(xs, ys, "o-", linewidth=2, markersize=5)
         else:  # a line through many jumping values would be a blot

@@ -104,7 +104,7 @@ def _grow_trees(tokenizer: Tokenizer, word: str) -> list[_Node]:
     """One tree for each token of the word, found by replaying the merges on that token's bytes."""
     model = tokenizer.model
     if not isinstance(model, BPE):
-        raise MinitokError(f"Only BPE has merges, and this is {type(model).__name__}.")
+        raise MinitokError("Only BPE has merges, and this is {name}.", name=type(model).__name__)
     bare = BPE(model.vocab, {}, model.unk_token, byte_fallback=model.byte_fallback)
     tokens = tokenizer.trace(word).tokens
     rows = [[_Node(piece[0]) for piece in bare.tokenize(token.text)] for token in tokens]

@@ -41,7 +41,9 @@ class Plot(Figure):
     def save(self, path: PathLike) -> None:
         kind = Path(path).suffix.lower().lstrip(".")
         if kind not in ("png", "svg", "pdf"):
-            raise MinitokError(f"A chart's name must end in .png, .svg or .pdf, unlike {path}.")
+            raise MinitokError(
+                "A chart's name must end in .png, .svg or .pdf, unlike {path}.", path=path
+            )
         with replacing(path) as scratch:
             self.savefig(scratch, format=kind, dpi=130)
 

@@ -25,7 +25,8 @@ class Truncation:
         room = self.max_length - controls
         if room < 0:
             raise MinitokError(
-                f"max_length is {self.max_length}: too short for the control tokens."
+                "max_length is {max_length}: too short for the control tokens.",
+                max_length=self.max_length,
             )
         kept = list(lengths)
         if sum(lengths) > room and self.strategy == "longest_first":
@@ -39,7 +40,9 @@ class Truncation:
             which, excess = int(self.strategy == "only_second"), sum(lengths) - room
             if which >= len(lengths) or lengths[which] <= excess:
                 raise MinitokError(
-                    f"{self.strategy} cannot remove {excess} tokens from this input."
+                    "{strategy} cannot remove {excess} tokens from this input.",
+                    strategy=self.strategy,
+                    excess=excess,
                 )
             kept[which] -= excess
         return [

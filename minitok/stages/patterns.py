@@ -13,7 +13,6 @@ from minitok.errors import MinitokError
 from minitok.stages.aligned import Span
 from minitok.stages.regex_syntax import require_modest
 from minitok.support.limits import PATTERN_SECONDS, PATTERN_SECONDS_PER_MILLION_CHARS
-from minitok.support.messages import translate
 
 _UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
 _LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
@@ -91,12 +90,10 @@ def resolve_pattern(pattern: str | None) -> str | None:
     # As a regex, a bare name would match only itself: it is far more likely a slip.
     if regex.fullmatch(r"\s*\p{L}[\w -]*\w\s*", pattern):
         raise MinitokError(
-            translate(
-                "There is no pattern named {pattern!r}. Choose {names} or none, or "
-                "give a regex. To match that very word, write (?:{pattern}).",
-                pattern=pattern,
-                names=", ".join(PATTERNS),
-            )
+            "There is no pattern named {pattern!r}. Choose {names} or none, or give a regex. To "
+            "match that very word, write (?:{pattern}).",
+            pattern=pattern,
+            names=", ".join(PATTERNS),
         )
     return pattern
 
@@ -108,11 +105,9 @@ def compile_pattern(pattern: str) -> regex.Pattern[str]:
         return regex.compile(pattern)
     except (regex.error, RecursionError, OverflowError, ValueError) as error:
         raise MinitokError(
-            translate(
-                "The pattern {pattern!r} is not a valid regex: {error}.",
-                pattern=pattern[:80],
-                error=error,
-            )
+            "The pattern {pattern!r} is not a valid regex: {error}.",
+            pattern=pattern[:80],
+            error=error,
         ) from None
 
 
@@ -143,6 +138,9 @@ def _time_limit(pattern: str, text: str) -> Iterator[float | None]:
         yield None if pattern in _COMPLETE_AND_LINEAR else seconds
     except (TimeoutError, MemoryError):
         raise MinitokError(
-            f"The pattern {pattern[:80]!r} ran past its limit of {seconds:.0f} seconds on "
-            f"{len(text):,} characters. It probably backtracks: avoid repeats inside repeats."
+            "The pattern {pattern!r} ran past its limit of {seconds:.0f} seconds on {count:,} "
+            "characters. It probably backtracks: avoid repeats inside repeats.",
+            pattern=pattern[:80],
+            seconds=seconds,
+            count=len(text),
         ) from None

@@ -60,7 +60,9 @@ class TemplateProcessing(PostProcessor):
             if name in ("$A", "$B"):
                 return Text(int(name == "$B"), type_id)
             if name not in ids:
-                raise MinitokError(f"The template uses {name!r}, and no id is given for it.")
+                raise MinitokError(
+                    "The template uses {name!r}, and no id is given for it.", name=name
+                )
             return Control(name, ids[name], type_id)
 
         return cls([part(word) for word in single.split()], [part(word) for word in pair.split()])

@@ -93,7 +93,11 @@ class Split(_Cutter):
 
     def __post_init__(self) -> None:
         if self.behavior not in get_args(Behavior):
-            raise MinitokError(f"behavior is {self.behavior!r}, not one of {get_args(Behavior)}.")
+            raise MinitokError(
+                "behavior is {behavior!r}, not one of {choices}.",
+                behavior=self.behavior,
+                choices=get_args(Behavior),
+            )
         compile_pattern(self.regex)
 
     @property
@@ -221,7 +225,8 @@ class Metaspace(PreTokenizer):
     def __post_init__(self) -> None:
         if len(self.replacement) != 1 or self.prepend_scheme not in get_args(PrependScheme):
             raise MinitokError(
-                f"Metaspace needs one replacement character and one of {get_args(PrependScheme)}."
+                "Metaspace needs one replacement character and one of {choices}.",
+                choices=get_args(PrependScheme),
             )
 
     def split(self, text: str, at_start: bool = True) -> list[str]:

@@ -148,8 +148,9 @@ def _lexemes(pattern: str, nested: bool) -> Iterator[str]:
         end = _set_end(pattern, position, nested) if match[0] == "[" else match.end()
         if match[0] == "(" and pattern.startswith(("?", "*"), end):
             raise MinitokError(
-                f"The pattern uses {pattern[position : position + 4]!r}, which other regex "
-                "engines lack or read differently. Keep to groups, look-arounds and (?i)."
+                "The pattern uses {pattern!r}, which other regex engines lack or read "
+                "differently. Keep to groups, look-arounds and (?i).",
+                pattern=pattern[position : position + 4],
             )
         yield pattern[position:end]
         position = end

@@ -81,7 +81,9 @@ def _parameters(function: Callable[..., Any]) -> dict[str, tuple[type, ...]]:
 def _unknown(name: str, function: Callable[..., Any], called: str) -> ArgumentError:
     close = get_close_matches(name, _parameters(function), 1)
     advice = _HABITS.get(name) or (f"Did you mean {close[0]}?" if close else "Leave it out.")
-    return ArgumentError(f"{called} has no argument {name!r}. {advice}")
+    return ArgumentError(
+        "{called} has no argument {name!r}. {advice}", called=called, name=name, advice=advice
+    )
 
 
 def require_fitting(
@@ -113,7 +115,7 @@ def require_used(
         if name not in own and (name in _HABITS or get_close_matches(name, own, 1, cutoff=0.8)):
             raise _unknown(name, function, function.__name__)
         if variables[name] is not None:
-            warn(f"This chat template does not use {name!r}, so it has no effect.")
+            warn("This chat template does not use {name!r}, so it has no effect.", name=name)
 
 
 def checked_arguments(function: _Function) -> _Function:
@@ -127,7 +129,9 @@ def checked_arguments(function: _Function) -> _Function:
         try:
             signature.bind(*args, **keywords)
         except TypeError as error:
-            raise ArgumentError(f"{called} was called wrongly: {error}.") from None
+            raise ArgumentError(
+                "{called} was called wrongly: {error}.", called=called, error=error
+            ) from None
         require_fitting(function, dict(zip(classes, args, strict=False)), called)
 
     @wraps(function)

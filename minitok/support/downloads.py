@@ -86,12 +86,10 @@ def _spare_cache(chosen: Path) -> Path:
     if spare.lstat().st_uid != user:
         spare = Path(tempfile.mkdtemp(prefix="minitok-cache-"))
     notice(
-        translate(
-            "The cache {chosen} cannot be written, so the temporary folder {spare} is used. "
-            "To keep downloads, set MINITOK_CACHE to a folder of your own.",
-            chosen=chosen,
-            spare=spare,
-        )
+        "The cache {chosen} cannot be written, so the temporary folder {spare} is used. To keep "
+        "downloads, set MINITOK_CACHE to a folder of your own.",
+        chosen=chosen,
+        spare=spare,
     )
     return spare
 
@@ -182,7 +180,7 @@ def read_range(url: str, start: int, size: int, *, retries: int = 0) -> tuple[by
                 return None
             part = b"".join(_blocks(url, response, None, size))
             if len(part) < size:
-                raise _PassingError(f"{url} was cut short. Check the connection.")
+                raise _PassingError("{url} was cut short. Check the connection.", url=url)
             return part, int(total)
 
     return _retrying(url, attempt, retries)
@@ -191,7 +189,7 @@ def read_range(url: str, start: int, size: int, *, retries: int = 0) -> tuple[by
 def _retrying(url: str, attempt: Callable[[], _Result], retries: int) -> _Result:
     """urllib3 sets the pace. The loop is ours, since its own ends before the body is read."""
     if is_offline():
-        raise UnavailableError(translate("MINITOK_OFFLINE is set, so nothing is downloaded."))
+        raise UnavailableError("MINITOK_OFFLINE is set, so nothing is downloaded.")
     from urllib3.exceptions import InvalidHeader
     from urllib3.util import Retry
 
@@ -298,7 +296,9 @@ def _refuse_another_host(response: "requests.Response", **_: object) -> None:
     if response.is_redirect:
         target = urljoin(response.url, response.headers["Location"])
         if not is_same_host(target, response.url):
-            raise UnavailableError(f"{response.url} redirects to another host: {target}")
+            raise UnavailableError(
+                "{url} redirects to another host: {target}", url=response.url, target=target
+            )
 
 
 def is_same_host(url: str, other: str) -> bool:
@@ -319,7 +319,7 @@ def _blocks(
             received += len(block)
             if max_bytes is not None:
                 size = max(announced, received)
-                require_at_most(size, max_bytes, f"The size of {url} in bytes")
+                require_at_most(size, max_bytes, "The size of {url} in bytes", url=url)
             bar.update(len(block))
             yield block
 

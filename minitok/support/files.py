@@ -56,11 +56,13 @@ def name_key(name: str) -> str:
 def existing_file(path: PathLike, max_bytes: int | None = None) -> Path:
     path = Path(path)
     if path.is_dir():
-        raise MinitokError(f"{path} is a folder, and a file is needed here.")
+        raise MinitokError("{path} is a folder, and a file is needed here.", path=path)
     if not path.exists():
-        raise MinitokError(f"There is no file {path}. Check the name and the current folder.")
+        raise MinitokError(
+            "There is no file {path}. Check the name and the current folder.", path=path
+        )
     if max_bytes is not None:
-        require_at_most(path.stat().st_size, max_bytes, f"The size of {path} in bytes")
+        require_at_most(path.stat().st_size, max_bytes, "The size of {path} in bytes", path=path)
     return path
 
 
@@ -69,7 +71,8 @@ def require_encoding(encoding: str) -> None:
         "".encode(encoding)
     except (LookupError, UnicodeError):
         raise MinitokError(
-            f"There is no text encoding {encoding!r}. Try utf-8, windows-1250 or utf-16."
+            "There is no text encoding {encoding!r}. Try utf-8, windows-1250 or utf-16.",
+            encoding=encoding,
         ) from None
 
 
@@ -77,15 +80,19 @@ def refuse_binary(head: bytes, name: object) -> None:
     """Name the usual documents and archives by their first bytes, rather than train on them."""
     for signature, kind in _SIGNATURES.items():
         if re.match(signature, head):
-            raise MinitokError(f"{name} is {kind}.")
+            raise MinitokError("{name} is {kind}.", name=name, kind=kind)
 
 
 def _refuse_another_encodings_mark(head: bytes, encoding: str, name: object) -> None:
     marked = next((e for e in _MARKED_ENCODINGS if head.startswith("\ufeff".encode(e))), None)
     if marked and "\ufeff".encode(marked).decode(encoding, "replace") not in ("", "\ufeff"):
         raise MinitokError(
-            f"{name} begins with the byte-order mark of {marked.upper()}, but is being read as "
-            f"{encoding}. Give --encoding {marked}."
+            "{name} begins with the byte-order mark of {upper}, but is being read as {encoding}. "
+            "Give --encoding {marked}.",
+            name=name,
+            upper=marked.upper(),
+            encoding=encoding,
+            marked=marked,
         )
 
 
@@ -96,7 +103,12 @@ def decoding(name: object, encoding: str, remedy: str = ENCODING_REMEDY) -> Iter
     try:
         yield
     except UnicodeError:
-        raise MinitokError(f"{name} is binary, or not {encoding.upper()} text. {remedy}") from None
+        raise MinitokError(
+            "{name} is binary, or not {upper} text. {remedy}",
+            name=name,
+            upper=encoding.upper(),
+            remedy=remedy,
+        ) from None
 
 
 @contextmanager
@@ -116,7 +128,9 @@ def open_bytes(path: Path, compression: str | None = None) -> Iterator[Any]:
             try:
                 yield file
             except (own_error, EOFError, OSError) as error:
-                raise MinitokError(f"{path} is a damaged archive: {error}.") from None
+                raise MinitokError(
+                    "{path} is a damaged archive: {error}.", path=path, error=error
+                ) from None
 
 
 @contextmanager
@@ -146,10 +160,16 @@ def read_lines(path: Path, encoding: str, newline: str | None = None) -> Iterato
         line = file.readline(MAX_LINE_CHARS + 1).removeprefix("\ufeff")
         while line:
             if "\0" in line:
-                raise MinitokError(f"{name} is binary, or UTF-16: it holds NULs. {ENCODING_REMEDY}")
+                raise MinitokError(
+                    "{name} is binary, or UTF-16: it holds NULs. {encoding_remedy}",
+                    name=name,
+                    encoding_remedy=ENCODING_REMEDY,
+                )
             if len(line) >= MAX_LINE_CHARS:
                 raise MinitokError(
-                    f"{name} has a line past the limit of {MAX_LINE_CHARS:,} characters."
+                    "{name} has a line past the limit of {max_line_chars:,} characters.",
+                    name=name,
+                    max_line_chars=MAX_LINE_CHARS,
                 )
             yield line
             line = file.readline(MAX_LINE_CHARS + 1)
@@ -170,7 +190,9 @@ def parse_json(text: str, name: object) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise MinitokError(f"{name} is damaged, or is not JSON: {error}.") from None
+        raise MinitokError(
+            "{name} is damaged, or is not JSON: {error}.", name=name, error=error
+        ) from None
 
 
 def sha256_of(path: Path) -> str:

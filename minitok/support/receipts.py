@@ -21,14 +21,22 @@ _SAME_RUN_SECONDS = 30
 def require_safe_output(output: Path, inputs: Iterable[Path] = (), force: bool = False) -> None:
     if output.exists() and not force and any(_is_same(output, path) for path in inputs):
         raise MinitokError(
-            f"{output} is also an input, and would be lost. Choose another name, or add --force."
+            "{output} is also an input, and would be lost. Choose another name, or add --force.",
+            output=output,
         )
     if output.absolute() == Path(output.absolute().anchor) and not force:
-        raise MinitokError(f"{output} is the top of the whole disk. Name a folder, or add --force.")
+        raise MinitokError(
+            "{output} is the top of the whole disk. Name a folder, or add --force.", output=output
+        )
     nearest = next(path for path in (output, *output.absolute().parents) if path.exists())
     if (nearest != output and not nearest.is_dir()) or not os.access(nearest, os.W_OK):
         reason = "read-only" if nearest == output or nearest.is_dir() else "not a folder"
-        raise MinitokError(f"{output} cannot be written: {nearest} is {reason}.")
+        raise MinitokError(
+            "{output} cannot be written: {nearest} is {reason}.",
+            output=output,
+            nearest=nearest,
+            reason=reason,
+        )
 
 
 def _is_same(output: Path, source: Path) -> bool:
@@ -54,11 +62,15 @@ class Receipt:
         for path in (*self.outputs, self.path):
             require_safe_output(path, inputs, force)
             if path.is_dir():
-                raise MinitokError(f"{path} is a folder, and a file of that name is needed.")
+                raise MinitokError(
+                    "{path} is a folder, and a file of that name is needed.", path=path
+                )
             if path.exists() and not (force or path == named or self._wrote(path, facts)):
                 raise MinitokError(
-                    f"{path} would be lost: `minitok {self.command}` did not write it, or it has "
-                    "changed since. Move it, choose another output, or add --force to replace it."
+                    "{path} would be lost: `minitok {command}` did not write it, or it has "
+                    "changed since. Move it, choose another output, or add --force to replace it.",
+                    path=path,
+                    command=self.command,
                 )
 
     def write(self, facts: Mapping[str, object]) -> None:

@@ -25,7 +25,6 @@ from minitok.stages.aligned import well_formed
 from minitok.stages.normalizers import BertNormalizer, Normalizer
 from minitok.stages.patterns import PATTERNS, PHRASE_PATTERN
 from minitok.stages.pre_tokenizers import PreTokenizer, Sequence, Split, pattern_of
-from minitok.support.messages import translate
 from minitok.support.progress import progress_bar
 from minitok.training.mixing import Share, mixed
 from minitok.training.settings import AUTO, Settings
@@ -123,7 +122,7 @@ class WordCounter:
         if floor > 1 and pattern_of(self.splitter) == PHRASE_PATTERN:
             raise MinitokError("Phrases seldom repeat, so a frequency floor would drop them all.")
         total = _Total(self, floor)
-        with progress_bar(translate("Counting words"), "", show=progress) as bar:
+        with progress_bar("Counting words", "", show=progress) as bar:
             weighted = _weighted_texts(texts, total, bar.update)
             if workers == floor == 1 and executor is None:
                 # With nothing to share out or prune, one table for all the text is quicker.
@@ -191,7 +190,10 @@ class _Total:
         self._prune()
         floor = max(self._floor, self._inherited_floor)
         if floor > 1:
-            warn(f"Words seen fewer than {floor} times were dropped, which changes the result.")
+            warn(
+                "Words seen fewer than {floor} times were dropped, which changes the result.",
+                floor=floor,
+            )
         counter = self._counter
         return WordCounts(self._words, counter.splitting, counter.special_tokens, floor)
 
@@ -235,6 +237,7 @@ def _flatten(texts: Texts, weight: int) -> Iterator[tuple[str | WordCounts | Sha
             yield from _flatten(item, weight)
     else:
         raise MinitokError(
-            f"Training takes strings, and got {type(texts).__name__}. Pass a dict's .values(), "
-            "and read files with minitok.corpus.read_texts."
+            "Training takes strings, and got {name}. Pass a dict's .values(), and read files with "
+            "minitok.corpus.read_texts.",
+            name=type(texts).__name__,
         )

@@ -35,7 +35,9 @@ def require_share(share: object) -> None:
     is_number = isinstance(share, Real) and not isinstance(share, bool)
     if not is_number or not SMALLEST_SHARE <= share <= 1:  # type: ignore[operator]
         raise MinitokError(
-            f"A share must be from {SMALLEST_SHARE:f} to 1, such as 0.2 for 20%, not {share!r}."
+            "A share must be from {smallest_share:f} to 1, such as 0.2 for 20%, not {share!r}.",
+            smallest_share=SMALLEST_SHARE,
+            share=share,
         )
 
 
@@ -44,12 +46,14 @@ def share_left(shares: Iterable[float], has_rest: bool) -> float:
     total = math.fsum(shares)
     if has_rest and 1 - total < SMALLEST_SHARE / 2:
         raise MinitokError(
-            f"The shares add up to {100 * total:g}%, which leaves nothing for the other text."
+            "The shares add up to {total:g}%, which leaves nothing for the other text.",
+            total=100 * total,
         )
     if not has_rest and abs(1 - total) >= SMALLEST_SHARE / 2:
         raise MinitokError(
-            f"The shares add up to {100 * total:g}%. Make that 100%, or give one text no share, "
-            "so that it takes the rest."
+            "The shares add up to {total:g}%. Make that 100%, or give one text no share, so that "
+            "it takes the rest.",
+            total=100 * total,
         )
     return 1 - total
 
@@ -59,7 +63,9 @@ def mixed(rest: WordCounts, shared: Sequence[tuple[WordCounts, float]]) -> WordC
     parts = [*shared, (rest, left)] if rest.words else shared
     for counts, share in parts:
         if not counts.words:
-            raise MinitokError(f"The text that has a share of {100 * share:g}% is empty.")
+            raise MinitokError(
+                "The text that has a share of {share:g}% is empty.", share=100 * share
+            )
     wholes = [_size(counts.words) / share for counts, share in parts]
     words: Counter[str] = Counter()
     for (counts, _), whole in zip(parts, wholes, strict=True):

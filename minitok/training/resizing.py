@@ -20,7 +20,9 @@ from minitok.training.trainer import require_words, warn_if_short
 
 def bpe_of(parts: Parts) -> BPE:
     if not isinstance(parts.model, BPE):
-        raise MinitokError(f"This needs a BPE model, and {type(parts.model).__name__} is not one.")
+        raise MinitokError(
+            "This needs a BPE model, and {name} is not one.", name=type(parts.model).__name__
+        )
     return parts.model
 
 
@@ -33,7 +35,11 @@ def truncated(parts: Parts, vocab_size: int) -> Parts:
     if made != sorted(made) or (parts.post_processor and trailing):
         raise MinitokError("Only a tokenizer whose ids follow its merges can be cut down.")
     if not first + len(trailing) <= vocab_size <= parts.vocab_size:
-        raise MinitokError(f"The size must be from {first + len(trailing)} to {parts.vocab_size}.")
+        raise MinitokError(
+            "The size must be from {first} to {vocab_size}.",
+            first=first + len(trailing),
+            vocab_size=parts.vocab_size,
+        )
 
     end, moved = vocab_size - len(trailing), {token.id for token in trailing}
     vocab = {token: i for token, i in model.vocab.items() if i < end and i not in moved}
@@ -66,11 +72,12 @@ def extended(
     parts = replace(parts, model=model)
     if settings.vocab_size <= parts.vocab_size:
         raise MinitokError(
-            f"The vocabulary size counts the old tokens and all 256 bytes too, so it must exceed "
-            f"{parts.vocab_size}."
+            "The vocabulary size counts the old tokens and all 256 bytes too, so it must exceed "
+            "{vocab_size}.",
+            vocab_size=parts.vocab_size,
         )
     if max_words is not None and max_words < 1:
-        raise MinitokError(f"max_words is {max_words}, and must be at least 1.")
+        raise MinitokError("max_words is {max_words}, and must be at least 1.", max_words=max_words)
     if max_words is None and pattern_of(splitter) == PHRASE_PATTERN:
         max_words = max(map(words_in, model.vocab))  # the file does not record the setting
     added = tuple(token.content for token in parts.added_tokens)

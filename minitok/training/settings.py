@@ -12,7 +12,6 @@ from minitok.errors import MinitokError, warn
 from minitok.stages.normalizers import Normalizer
 from minitok.stages.pre_tokenizers import BertPreTokenizer, ByteLevel, PreTokenizer, steps_of
 from minitok.support.limits import MAX_VOCAB_SIZE, require_at_most
-from minitok.support.messages import translate
 
 ModelName = Literal["bpe", "char-bpe", "wordpiece", "unigram"]
 WordPieceScore = Literal["gain", "ratio"]
@@ -49,22 +48,24 @@ class Settings:
         for name, choices in (("model", ModelName), ("score", WordPieceScore)):
             if getattr(self, name) not in get_args(choices):
                 raise MinitokError(
-                    f"There is no {name} {getattr(self, name)!r}. "
-                    f"Choose from {', '.join(get_args(choices))}."
+                    "There is no {name} {self!r}. Choose from {choices}.",
+                    name=name,
+                    self=getattr(self, name),
+                    choices=", ".join(get_args(choices)),
                 )
         for name in ("min_count", "max_token_length", "max_words"):
             if getattr(self, name) is not None and getattr(self, name) < 1:
-                raise MinitokError(f"{name} is {getattr(self, name)}, and must be at least 1.")
+                raise MinitokError(
+                    "{name} is {self}, and must be at least 1.", name=name, self=getattr(self, name)
+                )
         require_at_most(self.vocab_size, MAX_VOCAB_SIZE, "The vocabulary size")
         smallest = len(self.reserved_tokens) + BYTE_TOKENS * (self.model != "wordpiece")
         if self.vocab_size < smallest:
             raise MinitokError(
-                translate(
-                    "The vocabulary size is {size}, and must be at least {smallest}: it "
-                    "counts the 256 bytes and the special tokens too.",
-                    size=self.vocab_size,
-                    smallest=smallest,
-                )
+                "The vocabulary size is {size}, and must be at least {smallest}: it counts the "
+                "256 bytes and the special tokens too.",
+                size=self.vocab_size,
+                smallest=smallest,
             )
         self._require_compatible()
         self.word_splitter  # noqa: B018 (a broken pattern is refused before the corpus is read)
@@ -83,7 +84,9 @@ class Settings:
                 )
             if not self.vocab_size <= self.prune_from <= MAX_VOCAB_SIZE:
                 raise MinitokError(
-                    f"prune_from must be from {self.vocab_size:,} to {MAX_VOCAB_SIZE:,}."
+                    "prune_from must be from {vocab_size:,} to {max_vocab_size:,}.",
+                    vocab_size=self.vocab_size,
+                    max_vocab_size=MAX_VOCAB_SIZE,
                 )
         # Stored recipes and scripts give these two where they do nothing, so they are not refused.
         if self.max_words != Settings.max_words and not self.superword:
@@ -93,12 +96,14 @@ class Settings:
         if self.transition is not None and not self.superword:
             raise MinitokError("A transition point needs superword training.")
         if self.superword and not BYTE_TOKENS <= self.transition_size <= self.vocab_size:
-            raise MinitokError(f"The transition must be from 256 to {self.vocab_size}.")
+            raise MinitokError(
+                "The transition must be from 256 to {vocab_size}.", vocab_size=self.vocab_size
+            )
         if self.pattern != AUTO and (self.pre_tokenizer or self.model == "wordpiece"):
             clash = "A pattern cannot go with a pre_tokenizer, or with WordPiece's own."
             if self.pattern != "polish":  # stored recipes and scripts pair that one with both
                 raise MinitokError(clash)
-            warn(f"{clash} The pattern polish has no effect.")
+            warn("{clash} The pattern polish has no effect.", clash=clash)
         if any(isinstance(step, ByteLevel) for step in steps_of(self.pre_tokenizer)):
             raise MinitokError('Leave ByteLevel out: the model bpe adds it. Try pattern="gpt2".')
 

@@ -7,7 +7,6 @@ from typing import Any
 from minitok.core.parts import Parts
 from minitok.core.presets import bert_parts, byte_level_parts, character_level_parts
 from minitok.errors import MinitokError, warn
-from minitok.support.messages import translate
 from minitok.training.bpe import train_byte_bpe, train_character_bpe
 from minitok.training.counting import Texts, WordCounter
 from minitok.training.pruning import pruned
@@ -38,8 +37,9 @@ def train(texts: Texts, settings: Settings, progress: bool, **counting: Any) -> 
     for token in settings.special_tokens:
         if settings.model == "bpe" and token in parts.vocab:
             raise MinitokError(
-                f"{token!r} cannot be a special token: it is how an ordinary token is written. "
-                f"Choose another, such as <|{token}|>."
+                "{token!r} cannot be a special token: it is how an ordinary token is written. "
+                "Choose another, such as <|{token}|>.",
+                token=token,
             )
     parts = replace(parts, normalizer=counter.normalizer)
     parts = parts.with_tokens(settings.reserved_tokens, special=True)
@@ -57,10 +57,8 @@ def require_words(words: Counter[str]) -> None:
 def warn_if_short(parts: Parts, settings: Settings) -> None:
     if parts.vocab_size < settings.vocab_size:
         warn(
-            translate(
-                "Stopped at {size} of {wanted} tokens: the text has nothing "
-                "more to learn. Give it more text, or ask for fewer tokens.",
-                size=parts.vocab_size,
-                wanted=settings.vocab_size,
-            )
+            "Stopped at {size} of {wanted} tokens: the text has nothing more to learn. Give it "
+            "more text, or ask for fewer tokens.",
+            size=parts.vocab_size,
+            wanted=settings.vocab_size,
         )

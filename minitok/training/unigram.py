@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 from minitok.fast.key_table import Ints
 from minitok.models.unigram import Unigram
 from minitok.stages.byte_alphabet import FALLBACK_TOKENS
-from minitok.support.messages import translate
 from minitok.support.progress import progress_bar
 from minitok.training.bpe import commonest_characters
 from minitok.training.settings import UNIGRAM_UNKNOWN, Settings
@@ -40,7 +39,7 @@ def train_unigram(words: Counter[str], settings: Settings, progress: bool) -> Un
     uses = lattice.occurrences * lattice.length
     alive = np.ones(len(uses), bool)
 
-    with progress_bar(translate("Pruning"), "", max(len(uses) - size, 0), progress) as bar:
+    with progress_bar("Pruning", "", max(len(uses) - size, 0), progress) as bar:
         while True:
             for _ in range(_EM_STEPS):
                 uses = lattice.expected_uses(uses / uses.sum())

@@ -11,7 +11,6 @@ from pathlib import Path
 from minitok.errors import MinitokError
 from minitok.stages.aligned import well_formed
 from minitok.support.files import PathLike, decoding, existing_file, open_bytes, parse_json
-from minitok.support.messages import translate
 from minitok.support.staging import replacing
 
 COUNTS_SUFFIX = ".counts"
@@ -45,9 +44,13 @@ class WordCounts:
         is_alike = _comparable(self.splitting) == _comparable(splitting)
         if not is_alike or set(self.special_tokens) != set(special_tokens):
             raise MinitokError(
-                f"These counts were made with the splitting {self.splitting} and the special "
-                f"tokens {list(self.special_tokens)}, not {splitting} and {list(special_tokens)}. "
-                "Give the same settings as then, or count again."
+                "These counts were made with the splitting {splitting} and the special tokens "
+                "{special_tokens}, not {other} and {third}. Give the same settings as then, or "
+                "count again.",
+                splitting=self.splitting,
+                special_tokens=list(self.special_tokens),
+                other=splitting,
+                third=list(special_tokens),
             )
 
     def save(self, path: PathLike) -> None:
@@ -80,7 +83,11 @@ class WordCounts:
                 ):
                     counts = cls(Counter(), how, tuple(map(str, tokens)), floor)
                 case _:
-                    raise MinitokError(f"{path} does not hold word counts of version 1. {remedy}")
+                    raise MinitokError(
+                        "{path} does not hold word counts of version 1. {remedy}",
+                        path=path,
+                        remedy=remedy,
+                    )
             for line in file:
                 counts.words.update(_checked(parse_json(line.decode("utf-8"), path), path))
         return counts
@@ -98,14 +105,12 @@ def _checked(entries: object, path: Path) -> dict[str, int]:
         for word, count in entries.items()
     ):
         return entries
-    raise MinitokError(f"{path} is damaged: a line is not words with positive counts.")
+    raise MinitokError("{path} is damaged: a line is not words with positive counts.", path=path)
 
 
 def require_weight(weight: object) -> None:
     if type(weight) is not int or not 1 <= weight <= 1_000_000:
         raise MinitokError(
-            translate(
-                "A weight must be a whole number from 1 to 1,000,000, not {weight}.",
-                weight=repr(weight),
-            )
+            "A weight must be a whole number from 1 to 1,000,000, not {weight}.",
+            weight=repr(weight),
         )

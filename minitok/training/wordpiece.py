@@ -17,7 +17,6 @@ import numpy as np
 from minitok.errors import MinitokError
 from minitok.fast.key_table import Ints
 from minitok.models.wordpiece import WordPiece
-from minitok.support.messages import translate
 from minitok.support.progress import progress_bar
 from minitok.training.pair_index import PairIndex, Words
 from minitok.training.settings import Settings, WordPieceScore
@@ -30,15 +29,17 @@ def train_wordpiece(words: Counter[str], settings: Settings, progress: bool) -> 
     tokens = [*settings.reserved_tokens, *characters, *(PREFIX + c for c in characters)]
     if len(tokens) > settings.vocab_size:
         raise MinitokError(
-            f"WordPiece needs at least {len(tokens)} tokens for this text: each character, with "
-            f"and without {PREFIX}, and the special tokens. Raise the vocabulary size."
+            "WordPiece needs at least {count} tokens for this text: each character, with and "
+            "without {prefix}, and the special tokens. Raise the vocabulary size.",
+            count=len(tokens),
+            prefix=PREFIX,
         )
     ids = {token: token_id for token_id, token in enumerate(tokens)}
     rows = [[ids[word[0]], *(ids[PREFIX + c] for c in word[1:])] for word in words]
     search = _Search(Words.from_ids(rows, words.values()), len(tokens), settings)
 
     vocab = dict.fromkeys(tokens)
-    with progress_bar(translate("Merging"), "", settings.vocab_size - len(vocab), progress) as bar:
+    with progress_bar("Merging", "", settings.vocab_size - len(vocab), progress) as bar:
         for pair, left, right in search.best_pairs():
             if len(vocab) == settings.vocab_size:
                 break

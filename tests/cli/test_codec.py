@@ -83,7 +83,7 @@ def test_another_librarys_tokenizer(cli):
 
 
 def test_a_long_text_goes_through_in_pieces(cli, monkeypatch, sample):
-    for module in ("streaming", "cli.codec"):
+    for module in ("core.streaming", "cli.codec"):
         monkeypatch.setattr(f"minitok.{module}.PIECE_SIZE", 2_501)
     text = sample.heldout["news"] * 3
     ids = cli("encode", "t.json", stdin=text.encode()).stdout

@@ -14,7 +14,7 @@ EOT = "<|endoftext|>"
 
 @pytest.fixture
 def texts(cli, sample, monkeypatch):
-    for module in ("streaming", "corpus.id_files"):
+    for module in ("core.streaming", "corpus.id_files"):
         monkeypatch.setattr(f"minitok.{module}.PIECE_SIZE", 5_000)
     texts = [sample.train[0], f"a{EOT}b", *sample.heldout["news"].split("\n")]
     Path("in").mkdir()

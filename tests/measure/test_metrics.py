@@ -89,7 +89,7 @@ def test_known_values(standard, reference):
 
 
 def test_a_text_on_disk_is_measured_like_one_in_memory(sample, small, monkeypatch):
-    for module in ("streaming", "measure.passages"):
+    for module in ("core.streaming", "measure.passages"):
         monkeypatch.setattr(f"minitok.{module}.PIECE_SIZE", 3_000)
     text = sample.train[0] + " słowo" * 700
     on_disk = LongText(text[start : start + 777] for start in range(0, len(text), 777))

@@ -36,7 +36,7 @@ def use_drive(language: str = "en") -> None:
     try:
         drive = importlib.import_module("google.colab.drive")
     except ImportError:
-        notice(translate("This is not Colab, so your files stay where they are."))
+        notice("This is not Colab, so your files stay where they are.")
         return
     try:
         drive.mount(str(DRIVE))
@@ -59,13 +59,19 @@ def use_drive(language: str = "en") -> None:
 def write_copies(clone: Path, address: str, branch: str, force: bool = False) -> Path:
     """Copy each notebook into `colab/`, with a first cell for Colab. Gives the page of links."""
     if not (found := _REPOSITORY.fullmatch(address.strip())):
-        raise MinitokError(f"{address!r} is no GitHub repository. Give it as OWNER/REPOSITORY.")
+        raise MinitokError(
+            "{address!r} is no GitHub repository. Give it as OWNER/REPOSITORY.", address=address
+        )
     if not regex.fullmatch(r"\w[\w./-]*", branch, regex.A):
-        raise MinitokError(f"Give a branch of letters, digits and . / - _ only, not {branch!r}.")
+        raise MinitokError(
+            "Give a branch of letters, digits and . / - _ only, not {branch!r}.", branch=branch
+        )
     page = clone / COPIES / "README.md"
     is_ours = page.is_file() and _STAMP.encode() in page.read_bytes()
     if page.parent.exists() and not is_ours and not force:
-        raise MinitokError(f"{page.parent} was made by other means. To write in it, add --force.")
+        raise MinitokError(
+            "{parent} was made by other means. To write in it, add --force.", parent=page.parent
+        )
 
     repository, originals = found[1], clone / "notebooks"
     names = {

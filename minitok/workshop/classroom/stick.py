@@ -57,7 +57,7 @@ def make_stick(clone: Path, stick: Path, systems: Sequence[str], pythons: Sequen
     write_text(stick / "install.py", read_utf8(Path(__file__).with_name("install.py")))
     write_mirror(stick / "mirror", force=True)
     for system, python in product(systems, pythons):
-        notice(f"Packages for {system}, Python {python}")
+        notice("Packages for {system}, Python {python}", system=system, python=python)
         pins = _choose_packages(course, system, python)
         _download(pins, stick / "wheels", system, python)
         # Written last: the installer takes this file to mean that the wheels are there.
@@ -67,14 +67,22 @@ def make_stick(clone: Path, stick: Path, systems: Sequence[str], pythons: Sequen
 def _require_sound_request(stick: Path, systems: Sequence[str], pythons: Sequence[str]) -> None:
     for system in systems:
         if system not in SYSTEMS:
-            raise MinitokError(f"There is no system {system!r}. Choose from {', '.join(SYSTEMS)}.")
+            raise MinitokError(
+                "There is no system {system!r}. Choose from {choices}.",
+                system=system,
+                choices=", ".join(SYSTEMS),
+            )
     for python in pythons:
         if not regex.fullmatch(r"3\.[1-9][0-9]", python) or python < PYTHONS[0]:
-            raise MinitokError(f"--python takes 3.11 or later, in that form, not {python!r}.")
+            raise MinitokError(
+                "--python takes 3.11 or later, in that form, not {python!r}.", python=python
+            )
     readme = stick / "README.txt"
     is_ours = readme.is_file() and readme.read_bytes().startswith(_README[:20].encode())
     if not is_ours and (taken := [part for part in _PARTS if (stick / part).exists()]):
-        raise MinitokError(f"{stick / taken[0]} is in the way. Name a new folder for the stick.")
+        raise MinitokError(
+            "{stick} is in the way. Name a new folder for the stick.", stick=stick / taken[0]
+        )
     if not find_spec("uv"):
         raise MinitokError('A stick needs an extra. Run: pip install -e ".[stick]"')
     if not shutil.which("git"):
@@ -127,5 +135,9 @@ def _run(folder: Path, *command: str | Path, given: str = "") -> str:
     )
     if done.returncode:
         program = command[2] if command[0] == sys.executable else command[0]
-        raise MinitokError(f"The stick is not finished, because {program} failed:\n{done.stderr}")
+        raise MinitokError(
+            "The stick is not finished, because {program} failed:\n{stderr}",
+            program=program,
+            stderr=done.stderr,
+        )
     return done.stdout

@@ -82,7 +82,7 @@ def check(function: F) -> F:
     name = getattr(function, "__name__", type(function).__name__)
     if name not in exercises:
         names = ", ".join(sorted(exercises))
-        raise MinitokError(translate(UNKNOWN, name=repr(name), names=names))
+        raise MinitokError(UNKNOWN, name=repr(name), names=names)
     exercise = exercises[name]
     if function is exercise.reference:
         verdict = Verdict(name, "unsolved", translate(NOT_YOURS, name=name))

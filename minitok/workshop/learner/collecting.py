@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from minitok.errors import MinitokError
-from minitok.support.messages import translate
 from minitok.workshop.exercises import all_exercises
 from minitok.workshop.learner.blocks import Block, defining, needed, split
 from minitok.workshop.learner.folder import MODULE, THREAD
@@ -52,19 +51,15 @@ def collect(function: Callable[..., Any]) -> Solution:
         block = defining(cells, name)
         if block is None or (name == root and "<locals>" in function.__qualname__):
             raise MinitokError(
-                translate(
-                    "No cell plainly defines or imports `{name}`. Do that outside any function, "
-                    "with no `*` and no `%%`.",
-                    name=name,
-                )
+                "No cell plainly defines or imports `{name}`. Do that outside any function, with "
+                "no `*` and no `%%`.",
+                name=name,
             )
         block = block.only(name)
         if _imports_minitok(block):
             raise MinitokError(
-                translate(
-                    "It needs minitok for `{name}`, and your file has to run without minitok.",
-                    name=name,
-                )
+                "It needs minitok for `{name}`, and your file has to run without minitok.",
+                name=name,
             )
         return block
 

@@ -74,11 +74,9 @@ def _require_replaceable(path: Path, new: str, record: Record) -> None:
     is_ours = text_hash(old) == record.entry_files.get(f"{path.parent.name}/{path.name}")
     if not is_ours and old not in (new, *map(read_utf8, TEMPLATES.glob("recipe*.toml"))):
         raise MinitokError(
-            translate(
-                "{path} was made or changed outside this notebook, so nothing was written. "
-                "Choose another name, or move that file away if it is yours.",
-                path=path,
-            )
+            "{path} was made or changed outside this notebook, so nothing was written. Choose "
+            "another name, or move that file away if it is yours.",
+            path=path,
         )
 
 

@@ -7,7 +7,6 @@ from typing import Self
 
 from minitok.errors import MinitokError
 from minitok.support.files import read_json, read_utf8, write_json
-from minitok.support.messages import translate
 from minitok.workshop.submissions.folders import clone_root
 
 MODULE = "my_tokenizer"
@@ -73,11 +72,9 @@ class Record:
         except (MinitokError, KeyError, TypeError, ValueError):
             pass
         raise MinitokError(
-            translate(
-                "{path} is damaged, or is from a newer minitok. You may delete it: "
-                "my_tokenizer.py will stay as it is.",
-                path=path,
-            )
+            "{path} is damaged, or is from a newer minitok. You may delete it: my_tokenizer.py "
+            "will stay as it is.",
+            path=path,
         )
 
     def save(self) -> None:

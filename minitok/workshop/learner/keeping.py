@@ -54,7 +54,7 @@ def keep(*functions: Callable[..., Any]) -> None:
         name = getattr(function, "__name__", "")
         if not name.isidentifier() or name in exercises.all_exercises():
             raise MinitokError(
-                translate("`keep` takes functions made with `def`. For an exercise, use `check`.")
+                "`keep` takes functions made with `def`. For an exercise, use `check`."
             )
         print(printable(f"{name}: {' '.join(_kept(function))}".replace("`", "")))
 
@@ -94,11 +94,9 @@ def _write(function: Callable[..., Any]) -> list[str]:
         raise MinitokError(older)
     if loaded.problem or solution.name in loaded.standing_in:
         raise MinitokError(
-            translate(
-                "It works here, but not in {file}. Does it use a variable that several cells "
-                "build, or a helper that you edited in the file?",
-                file=shown,
-            )
+            "It works here, but not in {file}. Does it use a variable that several cells build, "
+            "or a helper that you edited in the file?",
+            file=shown,
         )
     write_text(own_file(), editor.source())
     record.save()
@@ -119,9 +117,7 @@ def use_yours(*names: str) -> Any:
     One name gives one function, and several give a tuple: `a, b = use_yours("a", "b")`.
     """
     if not names or not all(name in THREAD for name in names):
-        raise MinitokError(
-            translate("Give names in quotes, from these: {names}.", names=", ".join(THREAD))
-        )
+        raise MinitokError("Give names in quotes, from these: {names}.", names=", ".join(THREAD))
     loaded = load(names)
     said = []
     if loaded.yours:

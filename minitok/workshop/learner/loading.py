@@ -13,7 +13,6 @@ from functools import partial
 from typing import Any
 
 from minitok.errors import MinitokError
-from minitok.support.messages import translate
 from minitok.workshop.exercises import all_exercises
 from minitok.workshop.exercises._check import judge, passes
 from minitok.workshop.exercises._report import Verdict
@@ -70,11 +69,9 @@ def naming_the_line() -> Iterator[None]:
         lines = [frame.lineno for frame in frames if frame.filename == str(own_file())]
         cause = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
         raise MinitokError(
-            translate(
-                "{file} has an error in line {line}: {error}. Correct it there, save the file, and "
-                "try again.",
-                file=FILE,
-                line=str(lines[-1] if lines else getattr(error, "lineno", None) or 1),
-                error=cause,
-            )
+            "{file} has an error in line {line}: {error}. Correct it there, save the file, and "
+            "try again.",
+            file=FILE,
+            line=str(lines[-1] if lines else getattr(error, "lineno", None) or 1),
+            error=cause,
         ) from None

@@ -243,9 +243,7 @@ def _examine(path: Path, heldout: list[str], english: list[str], private: list[s
         longest, folders.MAX_TOKEN_BYTES, translate("The length of the longest token in bytes")
     )
     if tokenizer.model.is_random:
-        raise MinitokError(
-            translate("It has dropout, so its ids differ on every run. Set dropout to null.")
-        )
+        raise MinitokError("It has dropout, so its ids differ on every run. Set dropout to null.")
     findings = vocabulary_findings(tokenizer, tokens, heldout + english)
 
     from minitok.measure.subjects import as_subject
@@ -254,7 +252,7 @@ def _examine(path: Path, heldout: list[str], english: list[str], private: list[s
     subject = as_subject(tokenizer)
     counts = {text_hash(text): subject.counts(text) for text in heldout + english}
     if not all(counted.tokens for counted in counts.values()):
-        raise MinitokError(translate("It encodes a whole text as no tokens at all."))
+        raise MinitokError("It encodes a whole text as no tokens at all.")
     # Findings are published, so nothing that is said about a private text may quote it.
     try:
         counts |= {text_hash(text): subject.counts(text) for text in private}
@@ -262,7 +260,7 @@ def _examine(path: Path, heldout: list[str], english: list[str], private: list[s
     except Exception:
         loses_text = True
     if loses_text:
-        raise MinitokError(translate("It does not give back a private text."))
+        raise MinitokError("It does not give back a private text.")
     superword, counted = (
         count_superwords(tokens.values()) > 0,
         Counted(tokenizer.vocab_size, counts),

@@ -61,7 +61,9 @@ def read_private(folder: Path, participants: Path, encoding: str = "utf-8") -> d
     """Each text file under the folder is one text."""
     if folder.resolve().is_relative_to(participants.resolve()):
         raise MinitokError(
-            f"All that is in {participants} gets published. Move {folder} out of it."
+            "All that is in {participants} gets published. Move {folder} out of it.",
+            participants=participants,
+            folder=folder,
         )
     return {str(path): read_text(path, encoding) for path in Reader(encoding).files(folder)}
 
@@ -70,14 +72,17 @@ def read_private(folder: Path, participants: Path, encoding: str = "utf-8") -> d
 def rebuild(participants: Path, checker: Checker, force: bool = False) -> tuple[int, list[Entry]]:
     """Write the three files. Returns how many tokenizers are listed, and the failed entries."""
     if not participants.is_dir():
-        raise MinitokError(f"There is no folder {participants}. Run this in a clone of minitok.")
+        raise MinitokError(
+            "There is no folder {participants}. Run this in a clone of minitok.",
+            participants=participants,
+        )
     if not force:
         require_own_leaderboard(participants)
     corpus, private = checker.corpus, checker.private
     entries = []
     for folder in sorted(participants.iterdir(), key=lambda path: path.name):
         if (folder.is_symlink() or folder.is_dir()) and not folder.name.startswith((".", "__pyc")):
-            notice(f"Checking {folder.name}")
+            notice("Checking {name}", name=folder.name)
             entries.append(checker.check(folder))
     mark_copies([result for entry in entries for result in entry.tokenizers], participants)
     sound = [result for entry in entries for result in entry.sound]

@@ -50,7 +50,7 @@ def check_entry(
     require_encoding(encoding)
     require_folder(folder)
     if development and force:
-        raise MinitokError(translate("--development saves no results, so --force has no use."))
+        raise MinitokError("--development saves no results, so --force has no use.")
     if not (development or force) and _is_sound(folder):
         Record(folder).require_own_results()
     corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
