@@ -27,4 +27,4 @@ class MinitokWarning(UserWarning):
 
 
 def warn(message: str, /, **values: object) -> None:
-    warnings.warn(message, MinitokWarning, stacklevel=3, **values)
+    warnings.warn(translate(message, **values), MinitokWarning, stacklevel=3)
