@@ -38,7 +38,7 @@ class ChatEncoder:
             ids = [token.id for token in tokens]
             masks["assistant_masks"] = rendered.assistant_mask(token.offsets for token in tokens)
         else:
-            ids = self._stages.ids(rendered.text, rendered.segments, "text")
+            ids = self._stages.ids_of_segments(rendered.text, rendered.segments, "text")
         columns = {"input_ids": ids, "attention_mask": [1] * len(ids), **masks}
         for name, column in columns.items():
             if truncation:

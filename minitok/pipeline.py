@@ -14,6 +14,8 @@ from minitok.stages.aligned import Aligned
 from minitok.stages.lengths import Truncation
 from minitok.stages.post_processors import Control, PostProcessor
 
+_HEAD_CHARS = 64
+
 
 def encode_plainly(parts: Parts, text: str) -> list[int]:
     """Normalize the text, cut it into words, spell each word in tokens, and add control tokens.
@@ -42,9 +44,8 @@ class TextToTokens:
     """What a `Tokenizer` runs. It adds three things to `encode_plainly`.
 
     `segments` first cuts out added tokens, such as `<|endoftext|>`, which skip the stages. Then
-    `ids` does the work for each distinct word only once, by the fastest path that is exact. Or
-    `stretches` and `tokens` carry every character's origin along, which is several times slower.
-    `ids_of_each` and `tokens_of` take shortcuts to the same results.
+    `ids` for one text, and `ids_of_each` for many, do the work for each distinct word only once.
+    Or `stretches` and `tokens` carry every character's origin along, which is several times slower.
     """
 
     def __init__(self, parts: Parts) -> None:
@@ -56,6 +57,7 @@ class TextToTokens:
         self._encoder = word_encoder(parts.pre_tokenizer, self._model)
         self._offsets = byte_offsets(parts, self._encoder)
         self._post_processor = parts.post_processor or PostProcessor()
+        self._marks_the_start = pre_tokenizers.marks_the_start(parts.pre_tokenizer)
         self._finders: dict[tuple[str, bool], TokenFinder] = {}
 
     def segments(self, text: str, special: SpecialMode, normalized: bool = False) -> list[Segment]:
@@ -88,19 +90,17 @@ class TextToTokens:
             )
         return self._finders[special, normalized]
 
-    def _normalized_if_plain(self, text: str, special: SpecialMode) -> str | None:
-        """None if the text spells an added token. Most texts don't, and can take a shorter way."""
-        if self._model.is_random or self._finder(special, False).finds_any(text):
-            return None
-        normal = self._normalizer.normalize_str(text)
-        return None if self._finder(special, True).finds_any(normal) else normal
+    def ids(self, text: str, special: SpecialMode) -> list[int]:
+        if (normal := self._normalized_if_plain(text, special)) is not None:
+            return self._encoder.encode(normal, True)
+        return self.ids_of_segments(text, self.segments(text, special), special)
 
     def ids_of_each(self, texts: list[str], special: SpecialMode) -> list[list[int]]:
         """Short texts are encoded together, as quickly as one long one."""
         plain = [self._normalized_if_plain(text, special) for text in texts]
         rows = iter(self._encoder.encode_all([text for text in plain if text is not None]))
         return [
-            self.ids(text, self.segments(text, special), special) if normal is None else next(rows)
+            self.ids(text, special) if normal is None else next(rows)
             for text, normal in zip(texts, plain, strict=True)
         ]
 
@@ -111,19 +111,33 @@ class TextToTokens:
         names = map(self._parts.tokens_by_id.__getitem__, ids)
         return list(zip(ids, names, self._offsets.of(ids), strict=True))
 
-    def ids(self, text: str, segments: list[Segment], special: SpecialMode) -> list[int]:
-        runs = []
+    def _normalized_if_plain(self, text: str, special: SpecialMode) -> str | None:
+        """The choice of a way. None, for the long one, if the text spells an added token."""
+        if self._finder(special, False).finds_any(text) or not self._keeps_the_start(text):
+            return None
+        normal = self._normalizer.normalize_str(text)
+        return None if self._finder(special, True).finds_any(normal) else normal
+
+    def _keeps_the_start(self, text: str) -> bool:
+        """False if it matters, and the normalizer drops the first character."""
+        if not (self._marks_the_start and self._parts.normalizer):
+            return True
+        head = self._normalizer.normalize(Aligned.of(text[:_HEAD_CHARS]))
+        return bool(head.text) and head.origin()[0] == 0
+
+    def ids_of_segments(
+        self, text: str, segments: list[Segment], special: SpecialMode
+    ) -> list[int]:
+        ids = []
         for start, end, added in segments:
             if added:
-                runs.append([added.id])
+                ids.append(added.id)
                 continue
             normal = self._normalizer.normalize_str(text[start:end])
             for low, high, added in self.segments(normal, special, normalized=True):
-                at_start = start == low == 0
-                runs.append(
-                    [added.id] if added else self._encoder.encode(normal[low:high], at_start)
-                )
-        return runs[0] if len(runs) == 1 else [token_id for run in runs for token_id in run]
+                at_start = start == low == 0 and self._keeps_the_start(text[:end])
+                ids += [added.id] if added else self._encoder.encode(normal[low:high], at_start)
+        return ids
 
     def stretches(
         self, text: str, segments: list[Segment], special: SpecialMode
@@ -136,7 +150,8 @@ class TextToTokens:
             normal = self._normalizer.normalize(original.slice(start, end))
             for low, high, added in self.segments(normal.text, special, normalized=True):
                 part = normal.slice(low, high)
-                words = [] if added else self._pre_tokenizer.split_aligned(part, start == low == 0)
+                at_start = start == low == 0 and self._keeps_the_start(text[:end])
+                words = [] if added else self._pre_tokenizer.split_aligned(part, at_start)
                 yield Stretch(part, added, words)
 
     def tokens(self, stretches: Iterable[Stretch]) -> list[Token]:

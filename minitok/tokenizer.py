@@ -119,8 +119,14 @@ class Tokenizer(Parts):
         return cls(**parts.as_dict())
 
     def replace(self, **parts: Any) -> Self:
-        """A copy with other parts, as in `tok.replace(normalizer=NFC())`."""
+        """A copy with other parts, as in `tok.replace(normalizer=NFC())`.
+
+        `named_tokens` join those that are there. To drop one, give it the value None.
+        """
         require_fitting(Parts, parts, "replace")
+        if "named_tokens" in parts:
+            named = {**self.named_tokens, **parts["named_tokens"]}
+            parts["named_tokens"] = {role: token for role, token in named.items() if token}
         return dataclasses.replace(self, **parts)
 
     def with_vocab_size(self, vocab_size: int) -> Self:
@@ -168,7 +174,7 @@ class Tokenizer(Parts):
         if builtin := CHAT_FORMATS.get(template.lower()):
             return self.with_tokens(builtin.control_tokens, special=True).replace(
                 chat_template=builtin.template,
-                named_tokens={**self.named_tokens, **builtin.named_tokens},
+                named_tokens=builtin.named_tokens,
                 config=config,
             )
         if "{" not in template:
@@ -208,8 +214,7 @@ class Tokenizer(Parts):
         A special token's spelling in the text is ordinary "text", unless you "parse" it as the
         token or "raise" an error.
         """
-        text = well_formed(text)
-        ids = self._to_tokens.ids(text, self._to_tokens.segments(text, special), special)
+        ids = self._to_tokens.ids(well_formed(text), special)
         processor = self.post_processor
         return processor.add_controls(ids) if processor and add_special_tokens else ids
 
@@ -367,9 +372,6 @@ class Tokenizer(Parts):
 
     def __getstate__(self) -> dict[str, Any]:
         return self.as_dict()  # without the caches
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"config": {}} | state)  # minitok 0.1.0 pickled no config
 
     def __repr__(self) -> str:
         return f"Tokenizer({type(self.model).__name__}, vocab_size={self.vocab_size:_})"

@@ -24,15 +24,20 @@ from minitok.cli.options import (
     tokenizer_files,
     workers_or_default,
 )
-from minitok.core.streaming import PIECE_SIZE, convert_in_pieces
+from minitok.core.safe_cuts import SafeCuts
+from minitok.core.streaming import PIECE_SIZE, decode_in_pieces, encode_in_pieces
 from minitok.corpus import tokenize_files
 from minitok.corpus.reading import has_records
 from minitok.errors import MinitokError, warn
 from minitok.formats.json_values import brief
-from minitok.support.files import ENCODING_REMEDY, STANDARD_STREAM, open_text, require_encoding
+from minitok.support.files import (
+    STANDARD_STREAM,
+    read_exactly,
+    require_encoding,
+)
+from minitok.support.messages import translate
+from minitok.support.outputs import require_replaceable, writing_file
 from minitok.support.progress import notice
-from minitok.support.receipts import require_safe_output
-from minitok.support.staging import replacing
 
 if TYPE_CHECKING:
     from minitok.measure.subjects import ForeignSubject
@@ -68,8 +73,8 @@ def encode(
             file=file,
         )
     if output and output.suffix.lower() in (".bin", ".npy"):
-        warn(
-            "{output} will hold the ids as decimal text. `minitok tokenize` writes an array.",
+        raise MinitokError(
+            "{output} would hold the ids as decimal text. `minitok tokenize` writes an array.",
             output=output,
         )
     if isinstance(loaded, Tokenizer):
@@ -83,8 +88,8 @@ def encode(
         raise MinitokError(
             "--special {special} needs our own encoder: leave out hf: or spm:.", special=special
         )
-    rows = convert_in_pieces(_read(file, encoding, ENCODING_REMEDY), convert)
-    _write(_printed(chain([before], rows, [after]) if add_special_tokens else rows), output)
+    rows = encode_in_pieces(read_exactly(file, encoding, PIECE_SIZE), convert, _cuts(loaded))
+    _write(_printed(chain([before], rows, [after]) if add_special_tokens else rows), output, force)
 
 
 def _controls(tokenizer: Tokenizer) -> tuple[list[int], list[int]]:
@@ -112,21 +117,23 @@ def decode(
     """Turn ids, parted by white space or commas, back into text."""
     require_encoding(encoding)
     loaded = _load(tokenizer, output, [file], force)
-    remedy = "`decode` reads ids as `encode` prints them. Read an array of `tokenize` with NumPy."
+    remedy = translate(
+        "`decode` reads ids as `encode` prints them. Read an array of `tokenize` with NumPy."
+    )
     if file.with_name(f"{file.name}.json").is_file() and file.suffix.lower() in (".bin", ".npy"):
         raise MinitokError(remedy)
-    rows = _parsed(_read(file, "utf-8-sig", remedy))
+    rows = _parsed(read_exactly(file, "utf-8-sig", PIECE_SIZE, remedy=remedy))
     if isinstance(loaded, Tokenizer):
         skipped = set(loaded.special_tokens.values())
         if skip_special_tokens:
             rows = ([i for i in ids if i not in skipped] for ids in rows)
     elif skip_special_tokens:
         raise MinitokError("--skip-special-tokens needs our own decoder: leave out hf: or spm:.")
-    blocks = convert_in_pieces(rows, loaded.decode_bytes)
+    blocks = decode_in_pieces(rows, loaded.decode_bytes, _cuts(loaded))
     if "ż".encode(encoding, "replace") != "ż".encode():
         blocks = codecs.iterencode(codecs.iterdecode(blocks, "utf-8", "replace"), encoding)
     try:
-        _write(blocks, output)
+        _write(blocks, output, force)
     except UnicodeEncodeError as error:
         raise MinitokError(
             "{encoding} has no {object!r}.", encoding=encoding, object=error.object[error.start]
@@ -158,10 +165,13 @@ def tokenize(
     eot: Annotated[
         str | None, Option(metavar="TOKEN", help="Put this token after each document.")
     ] = None,
+    special: Annotated[
+        bool, Option("--special", help="Read a special token in the text as that token.")
+    ] = False,
     workers: Workers = None,
     encoding: Encoding = "utf-8",
     field: Field = None,
-    keep_layout: KeepLayout = False,
+    keep_layout: KeepLayout = True,
     glob: Globs = None,
     force: Force = False,
 ) -> None:
@@ -171,10 +181,11 @@ def tokenize(
         inputs,
         output,
         eot=eot,
+        special=special,
         encoding=encoding,
         field=field,
         keep_layout=keep_layout,
-        glob=glob or (),
+        glob=glob,
         workers=workers_or_default(workers, inputs),
         force=force,
     )
@@ -192,7 +203,7 @@ def _load(
     name: str, output: Path | None, inputs: list[Path], force: bool
 ) -> "Tokenizer | ForeignSubject":
     if output:
-        require_safe_output(output, [*inputs, *tokenizer_files(name)], force)
+        require_replaceable(output, inputs=[*inputs, *tokenizer_files(name)], force=force)
     if not name.startswith(("hf:", "spm:")):
         return Tokenizer.load(name)
     from minitok.measure.subjects import foreign_subject
@@ -200,14 +211,13 @@ def _load(
     return foreign_subject(name)
 
 
-def _read(file: Path, encoding: str, remedy: str) -> Iterator[str]:
-    with open_text(file, encoding, newline="", remedy=remedy) as text:
-        yield from iter(partial(text.read, PIECE_SIZE), "")
+def _cuts(loaded: "Tokenizer | ForeignSubject") -> SafeCuts:
+    return SafeCuts.of(loaded) if isinstance(loaded, Tokenizer) else loaded.cuts
 
 
-def _write(blocks: Iterable[bytes], output: Path | None) -> None:
+def _write(blocks: Iterable[bytes], output: Path | None, force: bool) -> None:
     if output is None:
         sys.stdout.buffer.writelines(blocks)
         return
-    with replacing(output) as scratch, scratch.open("wb") as file:
+    with writing_file(output, force=force) as scratch, scratch.open("wb") as file:
         file.writelines(blocks)

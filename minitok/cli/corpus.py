@@ -11,10 +11,11 @@ from minitok.corpus import load_corpus
 from minitok.corpus.corpora import standard_folder
 from minitok.corpus.manifest import fetch_everything, sources, write_mirror
 from minitok.corpus.web import fetch_sources
-from minitok.errors import warn
+from minitok.errors import MinitokError
 from minitok.formats.tiktoken_file import OPENAI_ENCODINGS
 from minitok.support.downloads import find_local
 from minitok.support.files import write_text
+from minitok.support.outputs import writing_file
 from minitok.support.progress import notice, printable
 
 app = typer.Typer(help="List, fetch and mirror the corpora.")
@@ -61,7 +62,7 @@ def fetch(
     """
     if not names:
         if (out, max_mb, retries, keep_repeats, force) != (Path("data"), 100, 4, False, False):
-            warn(
+            raise MinitokError(
                 "--out, --max-mb, --retries, --keep-repeats and --force need a SOURCE to apply to."
             )
         fetch_everything()
@@ -91,9 +92,11 @@ def mirror(
 @app.command()
 def record(
     output: Annotated[Path, Option("--output", "-o")] = Path("corpora/recorded.json"),
+    force: Force = False,
 ) -> None:
     """For maintainers: write down the baselines' counts on the held-out texts."""
     from minitok.measure.recording import record_baselines
 
-    write_text(output, record_baselines())
+    with writing_file(output, force=force) as scratch:
+        write_text(scratch, record_baselines())
     notice("Wrote {output}.", output=output)

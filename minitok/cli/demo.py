@@ -11,9 +11,11 @@ from minitok.cli.options import CorpusName, Force
 from minitok.cli.training import learned_facts
 from minitok.corpus import load_corpus
 from minitok.formats.loading import PRETRAINED
+from minitok.support.files import write_json
+from minitok.support.outputs import require_all_replaceable, writing_folder
 from minitok.support.progress import notice
-from minitok.support.receipts import Receipt
 
+_OUTPUTS = ("tokenizer.json", "tokenizer.training.json", "results.csv", "fertility.png")
 _VOCAB_SIZES = {"standard": 32_000, "sample": 8_192}
 
 
@@ -26,9 +28,7 @@ def demo(
     force: Force = False,
 ) -> None:
     """Train a tokenizer on Polish and compare it with cl100k_base and o200k_base."""
-    outputs = [out / name for name in ("tokenizer.json", "results.csv", "fertility.png")]
-    receipt = Receipt(out / "tokenizer.training.json", "demo", outputs)
-    receipt.require_safe(force)
+    require_all_replaceable(out, _OUTPUTS, force=force)
     texts = load_corpus(corpus)
     size = _VOCAB_SIZES[texts.name] if vocab_size is None else vocab_size
     started = time.perf_counter()
@@ -52,8 +52,10 @@ def demo(
     print()
     print_tokens({name: subject.pieces(DEMO_SENTENCE) for name, subject in subjects.items()})
 
-    tokenizer.save(out / "tokenizer.json")
-    save_csv(table, out / "results.csv")
-    plot_fertility(table).save(out / "fertility.png")
-    receipt.write({"corpus": texts.name} | learned_facts(tokenizer))
+    with writing_folder(out, _OUTPUTS, force=force) as staged:
+        tokenizer.save(staged / "tokenizer.json")
+        save_csv(table, staged / "results.csv")
+        plot_fertility(table).save(staged / "fertility.png")
+        facts = {"corpus": texts.name} | learned_facts(tokenizer)
+        write_json(staged / "tokenizer.training.json", facts)
     notice("\nWrote tokenizer.json, results.csv and fertility.png in {out}.", out=out)

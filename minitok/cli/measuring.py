@@ -20,10 +20,11 @@ from minitok.cli.options import (
 )
 from minitok.corpus import Corpus, load_corpus
 from minitok.corpus.reading import Reader, read_whole
-from minitok.errors import MinitokError, warn
+from minitok.errors import MinitokError
 from minitok.stages.aligned import well_formed
+from minitok.support.files import write_json
+from minitok.support.outputs import require_all_replaceable, writing_folder
 from minitok.support.progress import notice
-from minitok.support.receipts import Receipt
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,7 +72,7 @@ def measure(
     as_json: AsJson = False,
     encoding: Encoding = "utf-8",
     field: Field = None,
-    keep_layout: KeepLayout = False,
+    keep_layout: KeepLayout = True,
     glob: Globs = None,
     development: Development = False,
 ) -> None:
@@ -85,10 +86,11 @@ def measure(
     from minitok.measure.subjects import as_subjects
 
     if text and corpus and not (diagnostics or bits_per_byte):
-        warn("--corpus has no effect with --text.")
-    reader = _reader(text or [], Reader.of(encoding, field, keep_layout, glob))
+        raise MinitokError("--corpus has no effect with --text. Give only one of them.")
+    reader = Reader.of(encoding, field, keep_layout, glob)
+    found = _own_files(text or [], reader)
     subjects = as_subjects(tokenizers)
-    texts = _test_texts(text, corpus, development, reader, whole=diagnostics or bits_per_byte)
+    texts = _test_texts(found, corpus, development, reader, whole=diagnostics or bits_per_byte)
     table = measuring.measure(subjects, texts, words=words)
     extras = []
     if diagnostics or bits_per_byte:
@@ -145,7 +147,7 @@ def sweep(
     workers: Workers = None,
     encoding: Encoding = "utf-8",
     field: Field = None,
-    keep_layout: KeepLayout = False,
+    keep_layout: KeepLayout = True,
     glob: Globs = None,
     force: Force = False,
 ) -> None:
@@ -163,11 +165,12 @@ def sweep(
     if development and inputs:
         raise MinitokError("--development splits the corpus. For your own files, use --text.")
     own = [*(inputs or ()), *(text or ())]
-    reader = _reader(own, Reader.of(encoding, field, keep_layout, glob))
-    receipt = Receipt(out / "sweep.json", "sweep", [out / "sweep.csv", out / "sweep.png"])
-    receipt.require_safe(force or _is_from_the_first_release(receipt), own)
-    texts = _test_texts(text, corpus, development, reader)
-    if files := [file for path in inputs or () for file in reader.files_of(path)]:
+    reader = Reader.of(encoding, field, keep_layout, glob)
+    found = _own_files(own, reader)
+    outputs = ["sweep.csv", "sweep.png", "sweep.json"]
+    require_all_replaceable(out, outputs, inputs=own, force=force)
+    texts = _test_texts({path: found[path] for path in text or ()}, corpus, development, reader)
+    if files := [file for path in inputs or () for file in found[path]]:
         training = reader.texts(files)
     else:
         training = iter((texts if isinstance(texts, Corpus) else load_corpus(corpus)).train)
@@ -184,28 +187,21 @@ def sweep(
         columns = ["vocab_size", "fertility", "fertility_low", "fertility_high", "chars_per_token"]
         print_frame(headline(table)[columns])
     baselines = None if text or development else measuring.measure(measuring.BASELINES, texts)
-    save_csv(table, out / "sweep.csv")
-    plot_sweep(table, baselines).save(out / "sweep.png")
-    receipt.write({"sizes": sizes, **settings})
+    with writing_folder(out, outputs, force=force) as staged:
+        save_csv(table, staged / "sweep.csv")
+        plot_sweep(table, baselines).save(staged / "sweep.png")
+        write_json(staged / "sweep.json", {"sizes": sizes, **settings})
     notice("Wrote sweep.csv and sweep.png in {out}.", out=out)
 
 
-def _is_from_the_first_release(sweep: Receipt) -> bool:
-    """It left no receipt, so its table is known by the header."""
-    table = sweep.outputs[0]
-    is_alone = table.is_file() and not sweep.path.exists()
-    return is_alone and table.read_bytes().startswith(b"tokenizer,text,tokens,words,chars,bytes,")
-
-
-def _reader(files: list[Path], reader: Reader) -> Reader:
-    reader.require_a_folder_for_globs(files)
-    if not files and reader != Reader():
-        warn("--encoding, --field and --keep-layout have no effect without files of your own.")
-    return reader
+def _own_files(paths: list[Path], reader: Reader) -> dict[Path, list[Path]]:
+    if not paths and reader != Reader():
+        raise MinitokError("--encoding, --field, --glob and --tidy are for files of your own.")
+    return reader.files_by_input(paths)
 
 
 def _test_texts(
-    paths: list[Path] | None,
+    paths: dict[Path, list[Path]],
     corpus: str | None,
     development: bool,
     reader: Reader,
@@ -222,7 +218,7 @@ def _test_texts(
     if len(set(names)) < len(names):
         names = list(map(str, paths))
     return {
-        well_formed(name): join(reader.as_one_text(reader.files_of(path)))
+        well_formed(name): join(reader.as_one_text(paths[path]))
         for name, path in zip(names, paths, strict=True)
     }
 

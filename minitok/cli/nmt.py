@@ -14,8 +14,8 @@ from minitok.nmt.codes import Pair
 from minitok.nmt.streams import read_lines, write_lines
 from minitok.nmt.vocabulary import format_vocabulary, parse_vocabulary
 from minitok.support.files import STANDARD_STREAM, read_utf8
+from minitok.support.outputs import require_replaceable
 from minitok.support.progress import notice
-from minitok.support.receipts import require_safe_output
 
 app = typer.Typer(help="BPE for translation, as in subword-nmt.", no_args_is_help=True)
 
@@ -57,7 +57,7 @@ def _check(outputs: list[Path], inputs: list[Path], force: bool) -> None:
     if len({path.resolve() for path in files}) < len(files):
         raise MinitokError("Two outputs have the same name, and one would be lost.")
     for path in files:
-        require_safe_output(path, inputs, force)
+        require_replaceable(path, inputs=inputs, force=force)
 
 
 def _processes(num_workers: int) -> int:

@@ -8,9 +8,10 @@ from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, Option
 
-from minitok.errors import warn
+from minitok.corpus.reading import walk
+from minitok.errors import MinitokError, warn
 from minitok.formats.folders import CONFIG, TOKENIZER
 from minitok.formats.loading import locate
 from minitok.support.files import COMPRESSIONS
@@ -28,9 +29,9 @@ _PART_OF_A_TOKENIZER = re.compile(
 def file_name(name: str | Path) -> Path:
     """For an output. `Path` alone would drop the final slash, and write a file of that name."""
     if names_a_folder(str(name)):
-        raise BadParameter(f"{name} is a folder. Give the name of a file to write.")
+        raise MinitokError("{path} is a folder. Give the name of a file to write.", path=name)
     if Path(name).suffix.lower() in COMPRESSIONS:
-        warn("{name} will not be compressed, whatever its name says.", name=name)
+        raise MinitokError("{name} would not be compressed. Choose a plain name.", name=name)
     return Path(name)
 
 
@@ -40,12 +41,12 @@ TokenizerName = Annotated[
 ]
 Encoding = Annotated[str, Option(help="Of the text, such as windows-1250, iso-8859-2 or utf-16.")]
 Field = Annotated[
-    str | None,
-    Option(help="The key or column with the text in JSON, CSV and Parquet. [default: text]"),
+    list[str] | None,
+    Option(help="The key or column with the text in records. Repeatable. [default: text]"),
 ]
 KeepLayout = Annotated[
     bool,
-    Option("--keep-layout", help="Keep empty lines, CRLF and decomposed letters, as for code."),
+    Option("--keep-layout/--tidy", help="--tidy drops empty lines, and spaces that end a line."),
 ]
 Globs = Annotated[
     list[str] | None, Option("--glob", help="Choose a folder's files, as in '*.py'. Repeatable.")
@@ -91,7 +92,7 @@ def workers_or_default(workers: int | None, inputs: Iterable[Path] | None = None
     """For a small corpus, starting processes costs more than they save."""
     if workers:
         return workers
-    files = (file for path in inputs or () for file in (path, *path.rglob("*")) if file.is_file())
+    files = (file for path in inputs or () for file in (walk(path)[0] if path.is_dir() else [path]))
     is_small = inputs is not None and sum(file.stat().st_size for file in files) < _SMALL_BYTES
     return 1 if is_small else min(os.cpu_count() or 1, 8)
 

@@ -76,7 +76,7 @@ def train(
     workers: Workers = None,
     encoding: Encoding = "utf-8",
     field: Field = None,
-    keep_layout: KeepLayout = False,
+    keep_layout: KeepLayout = True,
     glob: Globs = None,
     force: Force = False,
 ) -> None:
@@ -175,7 +175,7 @@ def count(
     workers: Workers = None,
     encoding: Encoding = "utf-8",
     field: Field = None,
-    keep_layout: KeepLayout = False,
+    keep_layout: KeepLayout = True,
     glob: Globs = None,
     force: Force = False,
 ) -> None:

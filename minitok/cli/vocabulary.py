@@ -41,7 +41,7 @@ def diff(
     from minitok.measure.subjects import as_subject
     from minitok.show.labels import token_label
 
-    words_from = _text(text, corpus, Reader.of(encoding, field, False, glob))
+    words_from = _text(text, corpus, Reader.of(encoding, field, glob=glob))
     subjects = as_subject(first), as_subject(second)
     one, other = map(tokens_of, subjects)
     only = [[t for t in own if t not in rest] for own, rest in ((one, other), (other, one))]
@@ -113,7 +113,7 @@ def split(
     force: Force = False,
 ) -> None:
     """Divide your own files into training and held-out text, with no line in both."""
-    reader = Reader.of(encoding, field, False, glob)
+    reader = Reader.of(encoding, field, glob=glob)
     made = split_files(reader, reader.files(inputs), out, heldout, force)
     notice(
         "Wrote {out} (lines: {training_lines:,}) and {other} (lines: {heldout_lines:,}). Held-out "

@@ -89,7 +89,7 @@ def resolve_truncation(
 ) -> Truncation | None:
     """A `max_length` truncates unless `wanted` is False."""
     if isinstance(wanted, Truncation):
-        return wanted
+        return wanted if max_length is None else replace(wanted, max_length=max_length)
     if wanted in (False, "do_not_truncate"):
         return None
     if wanted not in (True, None, *get_args(Strategy)):
@@ -126,6 +126,8 @@ def resolve_padding(
         padding = None
     elif wanted is None or isinstance(wanted, Padding):
         padding = wanted or parts.padding
+        if padding and padding.length is not None and max_length is not None:
+            padding = replace(padding, length=max_length)
     else:
         length = _model_max_length(parts) if max_length is None else max_length
         if wanted not in (True, "longest") and (wanted != "max_length" or length is None):

@@ -1,9 +1,8 @@
 """Encoding or decoding something long, piece by piece, with the result of doing it whole.
 
-A cut can change the ids round it, and every tokenizer has its own safe places. So a cut is tried
-before it is made: it is safe if what stands before it gives the same ids with or without what
-follows. Each piece is then converted behind a little of the one before, whose ids are dropped, so
-that a tokenizer which marks the start of a text does so only once.
+`SafeCuts` says where a cut changes nothing. If it knows of no such place, the text is held whole.
+Each piece is converted behind a little of the one before, its *context*, whose result is dropped.
+So a tokenizer that marks the start of a text does so only once.
 """
 
 import re
@@ -11,62 +10,64 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
 
+from minitok.core.safe_cuts import SafeCuts
 from minitok.support.limits import MAX_WHOLE_TEXT_BYTES, require_at_most
 
 Source = TypeVar("Source", str, list[int])
-Result = TypeVar("Result", list[int], bytes)
 
 PIECE_SIZE = 300_000
-# How far back to look. Two distances must agree, which rules out patterns that count, as `.{10}`.
-_WINDOWS = 1_009, 512
-_TRIES = 30
+_CONTEXT = 12
+_TRIES = 300
 _WORD_END = re.compile(r"(?<=\w)(?=\W)|(?<=\n)(?=\S)")
 
 
-def convert_in_pieces(
-    parts: Iterable[Source], convert: Callable[[Source], Result]
-) -> Iterator[Result]:
-    """Joined, the results are those of `convert` on the joined parts."""
-    for context, piece in cut_safely(parts, convert):
-        yield convert(context + piece)[len(convert(context)) if context else 0 :]
+def text_pieces(parts: Iterable[str], cuts: SafeCuts) -> Iterator[tuple[str, str]]:
+    """The joined parts, cut anew: each piece's context, and the piece."""
+
+    def safe_places(text: str, start: int) -> Iterator[int]:
+        places = (end.start() for end in _WORD_END.finditer(text, start, len(text) - _CONTEXT))
+        for at in islice(places, _TRIES):
+            if cuts.in_text(text[at - _CONTEXT : at], text[at : at + _CONTEXT]):
+                yield at
+
+    return _pieces(parts, safe_places)
 
 
-def cut_safely(
-    parts: Iterable[Source], convert: Callable[[Source], Result]
+def encode_in_pieces(
+    parts: Iterable[str], encode: Callable[[str], list[int]], cuts: SafeCuts
+) -> Iterator[list[int]]:
+    for context, piece in text_pieces(parts, cuts):
+        yield encode(context + piece)[len(encode(context)) if context else 0 :]
+
+
+def decode_in_pieces(
+    rows: Iterable[list[int]], decode: Callable[[list[int]], bytes], cuts: SafeCuts
+) -> Iterator[bytes]:
+    def safe_places(ids: list[int], start: int) -> Iterator[int]:
+        for at in range(start, len(ids))[:_TRIES]:
+            if cuts.in_ids(ids[at - 1], decode(ids[at - _CONTEXT : at]).decode(errors="replace")):
+                yield at
+
+    for context, piece in _pieces(rows, safe_places):
+        yield decode(context + piece)[len(decode(context)) :]
+
+
+def _pieces(
+    parts: Iterable[Source], safe_places: Callable[[Source, int], Iterator[int]]
 ) -> Iterator[tuple[Source, Source]]:
-    """Pieces of the joined parts, each with the context that stands before it."""
-    reach, start = max(_WINDOWS), PIECE_SIZE
     blocks = (p[at : at + PIECE_SIZE] for p in parts for at in range(0, len(p), PIECE_SIZE))
     if (waiting := next(blocks, None)) is None:
         return
-    context = waiting[:0]
+    context, start = waiting[:0], max(PIECE_SIZE, _CONTEXT)
     for block in blocks:
         waiting += block
-        if len(waiting) < start + 2 * reach:
+        if len(waiting) < start + PIECE_SIZE // 10:
             continue
-        places = islice(_places(waiting, start, len(waiting) - reach), _TRIES)
-        cut = next((place for place in places if _is_safe(waiting, place, convert)), None)
-        if cut is None:
+        if cut := next(safe_places(waiting, start), None):
+            yield context, waiting[:cut]
+            context, waiting = waiting[cut - _CONTEXT : cut], waiting[cut:]
+            start = max(PIECE_SIZE, _CONTEXT)
+        else:
             require_at_most(len(waiting), MAX_WHOLE_TEXT_BYTES, "A stretch that cannot be cut")
-            start = 2 * len(waiting)
-            continue
-        yield context, waiting[:cut]
-        context, waiting, start = waiting[max(cut - reach, 0) : cut], waiting[cut:], PIECE_SIZE
+            start = len(waiting)
     yield context, waiting
-
-
-def _places(source: str | list[int], start: int, end: int) -> Iterable[int]:
-    if isinstance(source, str):
-        return (match.start() for match in _WORD_END.finditer(source, start, end))
-    return range(start, end)
-
-
-def _is_safe(source: Source, cut: int, convert: Callable[[Source], Result]) -> bool:
-    after, continuations = source[cut : cut + min(_WINDOWS)], []
-    for size in _WINDOWS:
-        before = source[max(cut - size, 0) : cut]
-        alone, together = convert(before), convert(before + after)
-        if together[: len(alone)] != alone:
-            return False
-        continuations.append(together[len(alone) :])
-    return continuations[0] == continuations[1]

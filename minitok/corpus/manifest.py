@@ -1,17 +1,16 @@
 """The files that are downloaded: where each comes from, and what it is for."""
 
 import csv
+import filecmp
 import shutil
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from minitok.errors import MinitokError
 from minitok.formats.tiktoken_file import OPENAI_ENCODINGS
 from minitok.support.downloads import RemoteFile, fetch, local_folders
-from minitok.support.files import sha256_of
+from minitok.support.outputs import writing_folder
 from minitok.support.progress import with_progress
-from minitok.support.staging import replacing
 
 # The wheel carries a copy of the repository's corpora/ folder.
 _PACKAGED = Path(__file__).parent / "data"
@@ -50,16 +49,15 @@ def write_mirror(folder: Path, force: bool = False) -> int:
     """Copy all that a room with no internet needs, and any hub tokenizers loaded so far."""
     paths = fetch_everything()
     for root in local_folders():
-        for path in root.glob("hub/*/*/[!.]*"):
+        for path in filter(Path.is_file, root.glob("hub/*/*/**/[!.]*")):
             paths.setdefault(path.relative_to(root).as_posix(), path)
-    for name, path in paths.items():
-        if not force and (folder / name).is_file() and sha256_of(folder / name) != sha256_of(path):
-            raise MinitokError(
-                "{folder} would be lost: it differs from the mirror's file of that name. Move it, "
-                "choose another folder, or add --force to replace it.",
-                folder=folder / name,
-            )
-    for name, path in paths.items():
-        with replacing(folder / name) as scratch:
-            shutil.copyfile(path, scratch)
+    new = {name: path for name, path in paths.items() if not is_copy(folder / name, path)}
+    with writing_folder(folder, new, force=force) as staged:
+        for name, path in new.items():
+            (staged / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, staged / name)
     return len(paths)
+
+
+def is_copy(path: Path, original: Path) -> bool:
+    return path.is_file() and filecmp.cmp(path, original, shallow=False)

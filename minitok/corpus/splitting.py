@@ -5,17 +5,17 @@ The held-out text is therefore a few long stretches, spread evenly through the f
 line that the training text has too, such as a footer or a repeated article.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from minitok.corpus.reading import Reader
 from minitok.errors import MinitokError
-from minitok.support.files import name_key, write_text
-from minitok.support.receipts import Receipt
-from minitok.support.staging import replacing
+from minitok.support.files import name_key, write_json, write_text
+from minitok.support.outputs import writing_folder
 
-TRAIN, HELDOUT = "train.txt", "heldout.txt"
+TRAIN, HELDOUT, FACTS = "train.txt", "heldout.txt", "split.json"
 _STRETCHES = 10
 
 
@@ -36,33 +36,37 @@ def split_files(reader: Reader, files: list[Path], out: Path, share: float, forc
         raise MinitokError(
             "{pipes} can be read only once. Save its text in a file first.", pipes=pipes[0]
         )
-    receipt = Receipt(out / "split.json", "split", [out / TRAIN, out / HELDOUT])
-    receipt.require_safe(force, files)
-
-    size = sum(map(len, _lines(reader, files)))
-    aside = [line for line, is_aside in _marked(reader, files, size, share) if is_aside]
-    unseen, training_lines = set(map(_key, aside)), 0
-    with replacing(out / TRAIN) as scratch:
-        with scratch.open("w", encoding="utf-8", newline="") as training:
-            for line, is_aside in _marked(reader, files, size, share):
-                if not is_aside:
-                    training.write(line)
-                    training_lines += 1
-                    unseen.discard(_key(line))
-        heldout = [line for line in aside if _key(line) in unseen]
-        if not heldout:
-            raise MinitokError(
-                "Nothing is left to hold out: the text has too few different lines. Give more "
-                "text, with a line for each paragraph."
-            )
-        write_text(out / HELDOUT, "".join(heldout))
-    split = Split(training_lines, len(heldout), len(aside) - len(heldout))
-    receipt.write({"inputs": [file.name for file in files], "share": share, **asdict(split)})
+    with writing_folder(out, [TRAIN, HELDOUT, FACTS], inputs=files, force=force) as staged:
+        split = _write_split(reader, files, staged, share)
+        facts = {"inputs": [file.name for file in files], "share": share, **asdict(split)}
+        write_json(staged / FACTS, facts)
     return split
 
 
+def _write_split(reader: Reader, files: list[Path], out: Path, share: float) -> Split:
+    size = sum(map(len, _lines(reader, files)))
+    aside = [line for line, is_aside in _marked(reader, files, size, share) if is_aside]
+    unseen, training_lines = set(map(_key, aside)), 0
+    with (out / TRAIN).open("w", encoding="utf-8", newline="") as training:
+        for line, is_aside in _marked(reader, files, size, share):
+            if not is_aside:
+                training.write(line)
+                training_lines += 1
+                unseen.discard(_key(line))
+    heldout = [line for line in aside if _key(line) in unseen]
+    if not heldout:
+        raise MinitokError(
+            "Nothing is left to hold out: the text has too few different lines. Give more "
+            "text, with a line for each paragraph."
+        )
+    write_text(out / HELDOUT, "".join(heldout))
+    return Split(training_lines, len(heldout), len(aside) - len(heldout))
+
+
 def _lines(reader: Reader, files: list[Path]) -> Iterator[str]:
-    return (line + "\n" for text in reader.texts(files) for line in text.split("\n") if line)
+    """Each with the empty lines that follow it."""
+    for text in reader.texts(files):
+        yield from re.findall(r"\s*\S.*\n(?:[^\S\n]*\n)*", text.removesuffix("\n") + "\n")
 
 
 def _marked(

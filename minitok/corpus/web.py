@@ -12,10 +12,9 @@ from minitok.corpus import dynaword, wolne_lektury
 from minitok.corpus.cleaning import Cleaner, Removals, Work
 from minitok.corpus.corpora import load_corpus
 from minitok.errors import MinitokError, warn
-from minitok.support.files import PathLike
+from minitok.support.files import PathLike, write_json
+from minitok.support.outputs import require_replaceable, writing_file
 from minitok.support.progress import progress_bar
-from minitok.support.receipts import Receipt
-from minitok.support.staging import replacing
 
 REPORT_VERSION = 1
 _SITES = {
@@ -50,10 +49,6 @@ class Fetched:
     def report_file(self) -> Path:
         return self.folder / "reports" / f"{self.site}-{self.name}.json"
 
-    @property
-    def receipt(self) -> Receipt:
-        return Receipt(self.report_file, "corpus fetch", [self.text_file])
-
     def summary(self) -> str:
         cap = " It stopped at the cap." if self.reached_cap else ""
         lines = [f"{self.source}: kept {self.bytes:,} bytes. Works: {len(self.works):,}.{cap}"]
@@ -82,7 +77,8 @@ def fetch_sources(
     if len({fetched.source for fetched in wanted}) < len(wanted):
         raise MinitokError("A source is named twice. To count it twice, use `train --weight`.")
     for fetched in wanted:
-        fetched.receipt.require_safe(force)
+        for path in (fetched.text_file, fetched.report_file):
+            require_replaceable(path, force=force)
     corpora = {corpus.name: corpus for corpus in (load_corpus(), load_corpus("sample"))}
     if "standard" not in corpora:
         warn("Without the standard corpus, its held-out works are known by their titles alone.")
@@ -90,7 +86,7 @@ def fetch_sources(
     empty = []
     for fetched in wanted:
         try:
-            _fetch(fetched, cleaner, retries, list(corpora))
+            _fetch(fetched, cleaner, retries, list(corpora), force)
         except _NothingKeptError:
             empty.append(fetched.summary())
         else:
@@ -118,9 +114,11 @@ def _parse(source: str, max_mb: float, folder: Path) -> Fetched:
     return Fetched(match[1], match[2], round(cap), folder)
 
 
-def _fetch(fetched: Fetched, cleaner: Cleaner, retries: int, checked_against: list[str]) -> None:
+def _fetch(
+    fetched: Fetched, cleaner: Cleaner, retries: int, checked_against: list[str], force: bool
+) -> None:
     read, credit = _SITES[fetched.site]
-    with replacing(fetched.text_file) as scratch:
+    with writing_file(fetched.text_file, force=force) as scratch:
         with (
             scratch.open("wb") as file,
             closing(read(fetched.name, fetched.removed, retries)) as works,
@@ -139,7 +137,8 @@ def _fetch(fetched: Fetched, cleaner: Cleaner, retries: int, checked_against: li
         "removed": {reason: asdict(removal) for reason, removal in fetched.removed.items()},
         "works": fetched.works,
     }
-    fetched.receipt.write(report)
+    with writing_file(fetched.report_file, force=force) as scratch:
+        write_json(scratch, report)
 
 
 def _write_up_to_cap(

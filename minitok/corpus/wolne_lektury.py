@@ -11,6 +11,7 @@ from minitok.corpus.reading import tidy
 from minitok.errors import MinitokError
 from minitok.support.downloads import NotFoundError, is_same_host, read_page
 from minitok.support.files import decoding, parse_json
+from minitok.support.messages import translatable
 
 CREDIT = "Wolne Lektury (https://wolnelektury.pl). Each work has its own licence."
 _MAX_PAGE_BYTES = 50_000_000
@@ -99,7 +100,7 @@ class _Library:
         # A server behind a proxy may write http in its links, although it was asked by https.
         url = urlsplit(link)._replace(scheme=urlsplit(self._base).scheme).geturl()
         page = read_page(url, max_bytes=_MAX_PAGE_BYTES, retries=self._retries)
-        with decoding(url, "utf-8", "A login page may be in the way."):
+        with decoding(url, "utf-8", translatable("A login page may be in the way.")):
             return page.decode("utf-8-sig").replace("\r\n", "\n")
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import json
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -11,13 +12,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from minitok.core.streaming import convert_in_pieces
+from minitok.core.safe_cuts import SafeCuts
+from minitok.core.streaming import decode_in_pieces, encode_in_pieces
 from minitok.corpus.corpora import text_hash
 from minitok.corpus.manifest import CORPORA
 from minitok.errors import MinitokError, UnavailableError
 from minitok.formats.loading import locate
 from minitok.formats.tiktoken_file import OPENAI_ENCODINGS, read_ranks
 from minitok.measure.passages import LongText, passages
+from minitok.stages import decoders, pre_tokenizers
 from minitok.stages.aligned import well_formed
 from minitok.stages.byte_alphabet import FALLBACK_BYTES, from_alphabet
 from minitok.stages.patterns import PATTERNS
@@ -42,6 +45,10 @@ class Subject(ABC):
     is_recorded = False
     unknown_id: int | None = None
 
+    @cached_property
+    def cuts(self) -> SafeCuts:
+        return SafeCuts()
+
     @abstractmethod
     def encode(self, text: str) -> list[int]:
         """The ids, with no special tokens added or parsed."""
@@ -51,6 +58,9 @@ class Subject(ABC):
 
     @abstractmethod
     def token_bytes(self, token_id: int) -> bytes: ...
+
+    def decode_bytes(self, ids: list[int]) -> bytes:
+        return self.decode(ids).encode()
 
     def pieces(self, text: str) -> list[tuple[int, bytes]]:
         """Each token's id and bytes."""
@@ -79,9 +89,9 @@ class Subject(ABC):
             unknown += 0 if self.unknown_id is None else ids.count(self.unknown_id)
             return ids
 
-        is_whole, decoded = isinstance(text, str), hashlib.sha256()
-        rows = [self.encode(str(text))] if is_whole else convert_in_pieces(text, self.encode)
-        for data in convert_in_pieces(map(counted, rows), lambda ids: self.decode(ids).encode()):
+        decoded = hashlib.sha256()
+        rows = encode_in_pieces([text] if isinstance(text, str) else text, self.encode, self.cuts)
+        for data in decode_in_pieces(map(counted, rows), self.decode_bytes, self.cuts):
             decoded.update(data)
         return Counts(tokens, by_passage, decoded.hexdigest() == hash_of(text), unknown)
 
@@ -97,7 +107,7 @@ def hash_of(text: str | LongText) -> str:
 class _Ours(Subject):
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
-        self.vocab_size = tokenizer.vocab_size
+        self.vocab_size, self.cuts = tokenizer.vocab_size, SafeCuts.of(tokenizer)
         self.unknown_id = tokenizer.vocab.get(getattr(tokenizer.model, "unk_token", None) or "")
 
     def encode(self, text: str) -> list[int]:
@@ -125,6 +135,8 @@ class _Tiktoken(Subject):
             special_tokens=facts.special_tokens,
         )
         self.vocab_size = self._encoding.n_vocab
+        splitter = pre_tokenizers.Split(PATTERNS[facts.pattern])
+        self.cuts = SafeCuts(pre_tokenizer=splitter, decoder=decoders.ByteLevel())
 
     def encode(self, text: str) -> list[int]:
         try:
@@ -180,6 +192,15 @@ class ForeignSubject(Subject):
 
     def __init__(self, path: Path) -> None:
         self._path, self.sha256 = path, sha256_of(existing_file(path))
+
+    @cached_property
+    def cuts(self) -> SafeCuts:
+        """Our own reading of the file tells which stages it has."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return SafeCuts.of(Tokenizer.load(self._path))
+        except MinitokError:
+            return SafeCuts()
 
     def decode_bytes(self, ids: list[int]) -> bytes:
         if unknown := [i for i in ids if not 0 <= i < self.vocab_size]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from minitok.errors import warn
-from minitok.support import files, staging
+from minitok.support import files, outputs
 
 
 def read_lines(path: Path, encoding: str) -> Iterator[str]:
@@ -14,14 +14,17 @@ def read_lines(path: Path, encoding: str) -> Iterator[str]:
     for line in files.read_lines(path, encoding, newline=""):
         if is_composed and not (is_composed := unicodedata.is_normalized("NFC", line)):
             warn("{name} is not in NFC: a letter and its accent stay two characters.", name=name)
-        yield line.removeprefix("\ufeff")
+        yield line
 
 
 def write_lines(path: Path, lines: Iterable[str], flush: bool = False) -> None:
-    """Write UTF-8. With `flush`, the reader of standard output gets each line at once."""
+    """Write UTF-8, to a path that the command has found replaceable.
+
+    With `flush`, the reader of standard output gets each line at once.
+    """
     if path != files.STANDARD_STREAM:
         with (
-            staging.replacing(path) as scratch,
+            outputs.writing_file(path, force=True) as scratch,
             scratch.open("w", encoding="utf-8", newline="") as file,
         ):
             file.writelines(lines)

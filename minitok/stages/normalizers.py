@@ -55,7 +55,7 @@ class Sequence(_Chain):
 
 
 @dataclass(frozen=True)
-class _UnicodeForm(Normalizer):
+class UnicodeForm(Normalizer):
     form: ClassVar[Literal["NFC", "NFD", "NFKC", "NFKD"]]
 
     def normalize_str(self, text: str) -> str:
@@ -68,25 +68,25 @@ class _UnicodeForm(Normalizer):
         return _compose(decomposed) if self.form.endswith("C") else decomposed
 
 
-class NFC(_UnicodeForm):
+class NFC(UnicodeForm):
     """Compose: `z` and a dot above become `ż`."""
 
     form = "NFC"
 
 
-class NFD(_UnicodeForm):
+class NFD(UnicodeForm):
     """Decompose: `ż` becomes `z` and a dot above."""
 
     form = "NFD"
 
 
-class NFKC(_UnicodeForm):
+class NFKC(UnicodeForm):
     """Compose, and flatten look-alikes: full-width `Ａ` becomes `A`, and `ﬁ` becomes `fi`."""
 
     form = "NFKC"
 
 
-class NFKD(_UnicodeForm):
+class NFKD(UnicodeForm):
     """Decompose, and flatten look-alikes."""
 
     form = "NFKD"
@@ -173,8 +173,22 @@ class Editor(Normalizer):
         return text.replace(self.edits(text.text)) if text.text else text
 
 
+class RegexEditor(Editor):
+    """A normalizer that rewrites each match of one regex. By default it drops them."""
+
+    @property
+    @abstractmethod
+    def regex(self) -> str: ...
+
+    def rewrite(self, match: str) -> str:
+        return ""
+
+    def edits(self, text: str) -> list[tuple[Span, str]]:
+        return [((s, e), self.rewrite(text[s:e])) for s, e in find_spans(self.regex, text)]
+
+
 @dataclass(frozen=True)
-class Replace(Editor):
+class Replace(RegexEditor):
     """Replace `pattern`, which is plain text unless `is_regex` is set, with `content`."""
 
     pattern: str
@@ -182,38 +196,39 @@ class Replace(Editor):
     is_regex: bool = False
 
     def __post_init__(self) -> None:
-        compile_pattern(self._regex)
+        compile_pattern(self.regex)
 
     @property
-    def _regex(self) -> str:
+    def regex(self) -> str:
         return self.pattern if self.is_regex else regex.escape(self.pattern)
 
-    def edits(self, text: str) -> list[tuple[Span, str]]:
-        return [(span, self.content) for span in find_spans(self._regex, text)]
+    def rewrite(self, match: str) -> str:
+        return self.content
 
 
 @dataclass(frozen=True)
-class StripAccents(Editor):
+class StripAccents(RegexEditor):
     """Drop combining marks. It needs NFD first, and leaves `ł`, whose stroke is no mark."""
 
-    def edits(self, text: str) -> list[tuple[Span, str]]:
-        return [(span, "") for span in find_spans(r"\p{M}+", text)]
+    regex = r"\p{M}+"
 
 
 @dataclass(frozen=True)
-class Strip(Editor):
+class Strip(RegexEditor):
     strip_left: bool = True
     strip_right: bool = True
 
-    def edits(self, text: str) -> list[tuple[Span, str]]:
+    @property
+    def regex(self) -> str:
         sides = [r"\A\s+"] * self.strip_left + [r"(?<!\s)\s++\z"] * self.strip_right
-        return [(span, "") for span in find_spans("|".join(sides), text)] if sides else []
+        return "|".join(sides) or r"[^\s\S]"  # which matches nothing
 
 
-class _SpaceOutChinese(Editor):
-    def edits(self, text: str) -> list[tuple[Span, str]]:
-        spans = find_spans(bert_characters.CHINESE, text)
-        return [((start, end), f" {text[start]} ") for start, end in spans]
+class _SpaceOutChinese(RegexEditor):
+    regex = bert_characters.CHINESE
+
+    def rewrite(self, match: str) -> str:
+        return f" {match} "
 
 
 @dataclass(frozen=True)
@@ -238,3 +253,10 @@ class BertNormalizer(_Chain):
         if self.lowercase:
             steps.append(Lowercase())
         return steps
+
+
+def steps_of(normalizer: Normalizer | None) -> list[Normalizer]:
+    """The normalizer as a flat list of steps."""
+    if isinstance(normalizer, _Chain):
+        return [step for inner in normalizer.steps for step in steps_of(inner)]
+    return [normalizer] if normalizer else []

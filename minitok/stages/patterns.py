@@ -87,11 +87,12 @@ def resolve_pattern(pattern: str | None) -> str | None:
         return None
     if pattern.lower() in PATTERNS:
         return PATTERNS[pattern.lower()]
-    # As a regex, a bare name would match only itself: it is far more likely a slip.
-    if regex.fullmatch(r"\s*\p{L}[\w -]*\w\s*", pattern):
+    # As a regex, these would match nothing or one word. They are far more likely slips.
+    name = regex.sub(r"^[\s'\"“„]+|[\s'\"”.,;:!]+$", "", pattern)
+    if pattern in ("", "''", '""') or regex.fullmatch(r"\p{L}[\w .,-]*\w", name):
         raise MinitokError(
             "There is no pattern named {pattern!r}. Choose {names} or none, or give a regex. To "
-            "match that very word, write (?:{pattern}).",
+            "match that very text, put it in (?:...).",
             pattern=pattern,
             names=", ".join(PATTERNS),
         )

@@ -7,6 +7,7 @@
 from abc import ABC, abstractmethod
 from collections import abc
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, get_args
 
 import regex
@@ -24,7 +25,7 @@ PrependScheme = Literal["always", "first", "never"]
 class PreTokenizer(ABC):
     @abstractmethod
     def split(self, text: str, at_start: bool = True) -> list[str]:
-        """The words alone. `at_start` is false for text that follows a special token."""
+        """The words alone. `at_start` is false if anything stood before `text`."""
 
     @abstractmethod
     def split_aligned(self, text: Aligned, at_start: bool = True) -> list[Aligned]:
@@ -43,31 +44,40 @@ class Sequence(PreTokenizer):
     pretokenizers: abc.Sequence[PreTokenizer]
 
     def split(self, text: str, at_start: bool = True) -> list[str]:
+        if self._needs_origins:
+            return [word.text for word in self.split_aligned(Aligned.of(text), at_start)]
         words = [text] if text else []
         for step in self.pretokenizers:
-            words = [
-                part
-                for index, word in enumerate(words)
-                for part in step.split(word, at_start and index == 0)
-            ]
+            words = [part for word in words for part in step.split(word, at_start)]
         return words
+
+    @cached_property
+    def _needs_origins(self) -> bool:
+        return any(map(marks_the_start, self.pretokenizers[1:]))
 
     def split_aligned(self, text: Aligned, at_start: bool = True) -> list[Aligned]:
         words = [text] if text.text else []
         for step in self.pretokenizers:
             words = [
                 part
-                for index, word in enumerate(words)
-                for part in step.split_aligned(word, at_start and index == 0)
+                for word in words
+                for part in step.split_aligned(
+                    word, at_start and word.origins[0] == text.origins[0]
+                )
             ]
         return words
 
 
-class _Cutter(PreTokenizer):
-    """A pre-tokenizer that only cuts, and rewrites nothing."""
+class Cutter(PreTokenizer):
+    """A pre-tokenizer that only cuts, and rewrites nothing. Each is a `Split` at heart."""
 
+    @property
     @abstractmethod
-    def spans(self, text: str) -> list[Span]: ...
+    def rule(self) -> "Split": ...
+
+    def spans(self, text: str) -> list[Span]:
+        rule = self.rule
+        return _cut(text, rule.regex, rule.behavior, rule.invert)
 
     def split(self, text: str, at_start: bool = True) -> list[str]:
         return [text[start:end] for start, end in self.spans(text)]
@@ -77,7 +87,7 @@ class _Cutter(PreTokenizer):
 
 
 @dataclass(frozen=True)
-class Split(_Cutter):
+class Split(Cutter):
     r"""Cut at the matches of a regex. Unless `behavior` is "removed", no text is lost.
 
     >>> Split(r"\p{L}+").split("a, b")
@@ -108,11 +118,14 @@ class Split(_Cutter):
         words = find_words(self.regex, text) if self.behavior == "isolated" else None
         return super().split(text) if words is None else words
 
-    def spans(self, text: str) -> list[Span]:
-        return _cut(text, self.regex, self.behavior, self.invert)
+    @property
+    def rule(self) -> "Split":
+        return self
 
 
 def _cut(text: str, pattern: str, behavior: Behavior, invert: bool = False) -> list[Span]:
+    if behavior == "removed" and invert:  # the matches alone are kept
+        return [(start, end) for start, end in find_spans(pattern, text) if start < end]
     stretches, done = [], 0
     for start, end in find_spans(pattern, text):
         stretches += [(done, start, invert), (start, end, not invert)]
@@ -135,45 +148,42 @@ def _cut(text: str, pattern: str, behavior: Behavior, invert: bool = False) -> l
 
 
 @dataclass(frozen=True)
-class WhitespaceSplit(_Cutter):
+class WhitespaceSplit(Cutter):
     """Cut at white space, and drop it."""
 
-    def spans(self, text: str) -> list[Span]:
-        return find_spans(r"\S+", text)
+    rule = Split(r"\S+", "removed", invert=True)
 
 
 @dataclass(frozen=True)
-class Whitespace(_Cutter):
+class Whitespace(Cutter):
     """Drop white space, and part runs of letters and digits from runs of anything else."""
 
-    def spans(self, text: str) -> list[Span]:
-        return find_spans(r"\w+|[^\w\s]+", text)
+    rule = Split(r"\w+|[^\w\s]+", "removed", invert=True)
 
 
 @dataclass(frozen=True)
-class Punctuation(_Cutter):
+class Punctuation(Cutter):
     behavior: Behavior = "isolated"
 
-    def spans(self, text: str) -> list[Span]:
-        return _cut(text, bert_characters.PUNCTUATION, self.behavior)
+    @cached_property
+    def rule(self) -> Split:
+        return Split(bert_characters.PUNCTUATION, self.behavior)
 
 
 @dataclass(frozen=True)
-class Digits(_Cutter):
+class Digits(Cutter):
     individual_digits: bool = False
 
-    def spans(self, text: str) -> list[Span]:
-        return _cut(text, r"\p{N}" if self.individual_digits else r"\p{N}+", "isolated")
+    @cached_property
+    def rule(self) -> Split:
+        return Split(r"\p{N}" if self.individual_digits else r"\p{N}+")
 
 
 @dataclass(frozen=True)
-class BertPreTokenizer(_Cutter):
+class BertPreTokenizer(Cutter):
     """Drop white space, and make each punctuation mark a word."""
 
-    def spans(self, text: str) -> list[Span]:
-        spans = _cut(text, rf"\s+|{bert_characters.PUNCTUATION}", "isolated")
-        blank = compile_pattern(r"\s").match
-        return [(start, end) for start, end in spans if not blank(text[start])]
+    rule = Split(rf"(?:(?!{bert_characters.PUNCTUATION})\S)+|\S", "removed", invert=True)
 
 
 @dataclass(frozen=True)
@@ -219,7 +229,7 @@ class Metaspace(PreTokenizer):
     """
 
     replacement: str = "▁"
-    prepend_scheme: PrependScheme = "always"  # "first": not after a special token
+    prepend_scheme: PrependScheme = "always"  # "first": only at the very start
     split_words: bool = True
 
     def __post_init__(self) -> None:
@@ -253,6 +263,12 @@ def steps_of(pre_tokenizer: PreTokenizer | None) -> list[PreTokenizer]:
     if isinstance(pre_tokenizer, Sequence):
         return [step for inner in pre_tokenizer.pretokenizers for step in steps_of(inner)]
     return [pre_tokenizer] if pre_tokenizer else []
+
+
+def marks_the_start(pre_tokenizer: PreTokenizer | None) -> bool:
+    """Whether it treats a word differently that stands at the very start of the text."""
+    steps = steps_of(pre_tokenizer)
+    return any(isinstance(step, Metaspace) and step.prepend_scheme == "first" for step in steps)
 
 
 def byte_level(splitter: PreTokenizer | None) -> PreTokenizer:

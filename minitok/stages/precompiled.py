@@ -24,6 +24,10 @@ _WHOLE_GRAPHEME_BYTES = 5
 _VALUE, _ENDS_A_RULE, _FAR = 1 << 31, 1 << 8, 1 << 9  # bits of a node
 
 
+def _label(node: int) -> int:
+    return node & (_VALUE | 0xFF)
+
+
 def _offset(node: int) -> int:
     return node >> 10 << (8 if node & _FAR else 0)
 
@@ -55,7 +59,7 @@ class Precompiled(Editor):
             for end in range(start, len(text)):
                 for byte in text[end].encode("utf-8"):
                     node = nodes[at ^ byte]
-                    if not byte or node & (_VALUE | 0xFF) != byte:
+                    if not byte or _label(node) != byte:
                         return
                     at ^= byte ^ _offset(node)
                 if node & _ENDS_A_RULE:
@@ -63,6 +67,10 @@ class Precompiled(Editor):
                     yield end + 1, replacements[first : replacements.index(0, first)].decode()
         except (IndexError, ValueError):
             raise _damaged() from None
+
+    def may_join(self, pair: str) -> bool:
+        """Whether a rule may hold both of these characters, neither of which is a mark."""
+        return False
 
     def _rewrite(self, grapheme: str) -> str:
         # The shortest rule replaces the whole grapheme, marks and all. SentencePiece differs here.
@@ -87,6 +95,12 @@ class LongestMatch(Precompiled):
     """The table as SentencePiece itself applies it: the longest rule that fits, left to right."""
 
     untouched: tuple[str, ...] = ()  # symbols that the model's maker defined, longest first
+
+    def may_join(self, pair: str) -> bool:
+        nodes, last, first = self._table[0], pair[0].encode()[-1], pair[1].encode()[0]
+        children = (at ^ _offset(n) ^ first for at, n in enumerate(nodes) if _label(n) == last)
+        is_in_a_rule = any(_label(nodes[at]) == first for at in children if at < len(nodes))
+        return is_in_a_rule or any(pair in symbol for symbol in self.untouched)
 
     def edits(self, text: str) -> list[tuple[Span, str]]:
         edits, start = [], 0

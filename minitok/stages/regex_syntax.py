@@ -43,8 +43,8 @@ def require_modest(pattern: str) -> None:
     """Refuse a pattern that would exhaust memory just to compile, as `(a{999}){999}` would."""
     require_at_most(len(pattern), MAX_PATTERN_CHARS, "The length of the pattern")
     groups: list[list[int]] = [[1]]
-    for lexeme in _lexemes(*_without_mode(pattern)):
-        if _opens_group(lexeme):
+    for lexeme in lexemes_of(pattern):
+        if opens_group(lexeme):
             groups.append([1])
         elif lexeme == ")" and len(groups) > 1:
             inner = groups.pop()
@@ -121,7 +121,7 @@ def _rewrite(lexemes: Iterator[str], translate: Callable[[str], str], counted_pl
     """Translate each lexeme, and put each `X{m,n}+` into the `counted_plus` mould."""
     groups: list[list[str]] = [[]]
     for lexeme in lexemes:
-        if _opens_group(lexeme):
+        if opens_group(lexeme):
             groups.append([translate(lexeme)])
         elif lexeme == ")" and len(groups) > 1:
             inner = groups.pop()
@@ -137,7 +137,11 @@ def _without_mode(pattern: str) -> tuple[str, bool]:
     return pattern.removeprefix(_NESTED_SETS), pattern.startswith(_NESTED_SETS)
 
 
-def _opens_group(lexeme: str) -> bool:
+def lexemes_of(pattern: str) -> Iterator[str]:
+    return _lexemes(*_without_mode(pattern))
+
+
+def opens_group(lexeme: str) -> bool:
     return lexeme.startswith("(") and not lexeme.endswith(")")
 
 

@@ -12,10 +12,11 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from minitok.errors import MinitokError
 from minitok.support.limits import MAX_LINE_CHARS, MAX_TOKENIZER_FILE_BYTES, require_at_most
+from minitok.support.messages import translatable, translate
 from minitok.support.staging import replacing
 
 PathLike = str | os.PathLike[str]
@@ -24,21 +25,32 @@ STANDARD_STREAM = Path("-")
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": _ZSTD}
 
-_EXPORT = "not plain text. Save its text as a .txt file"
+_DOCUMENT = translatable(
+    "{name} is a document ({kind}), not plain text. Save its text as .txt, or a table as .csv. If "
+    "it is an archive, unpack it."
+)
+_PACKED = translatable(
+    "{name} is compressed. Unpack it or, if it is a corpus, end its name in {kind}."
+)
+_LFS = translatable(
+    "{name} is only a Git LFS pointer to the real file. Install Git LFS, and run: git lfs pull"
+)
 _SIGNATURES = {
-    rb"%PDF-": f"a PDF, {_EXPORT}",
-    rb"PK\x03\x04": f"a DOCX, XLSX, ODT or ZIP file, {_EXPORT} or a table as .csv, or unpack it",
-    rb"\xd0\xcf\x11\xe0": f"an old Word or Excel file, {_EXPORT}, or a table as .csv",
-    rb"\{\\rtf": f"an RTF document, {_EXPORT}",
-    rb"\x89PNG|\xff\xd8\xff": "a picture, not text",
-    rb"(?s).{257}ustar[\0 ]": "a tar archive. Unpack it, and give the folder",
-    rb"\x1f\x8b": "a gzip archive. Unpack it or, if it is a corpus, end its name in .gz",
-    rb"BZh.1AY&SY": "a bzip2 archive. Unpack it or, if it is a corpus, end its name in .bz2",
-    rb"\xfd7zXZ": "an xz archive. Unpack it or, if it is a corpus, end its name in .xz",
-    rb"\(\xb5/\xfd": "a Zstandard archive. Unpack it or, if it is a corpus, end its name in .zst",
+    rb"%PDF-": (_DOCUMENT, "PDF"),
+    rb"PK\x03\x04": (_DOCUMENT, "DOCX, XLSX, ODT, ZIP"),
+    rb"\xd0\xcf\x11\xe0": (_DOCUMENT, "Word, Excel"),
+    rb"\{\\rtf": (_DOCUMENT, "RTF"),
+    rb"\x89PNG|\xff\xd8\xff": (translatable("{name} is a picture, not text."), ""),
+    rb"(?s).{257}ustar[\0 ]": (translatable("{name} is a tar archive. Unpack it first."), ""),
+    rb"\x1f\x8b": (_PACKED, ".gz"),
+    rb"BZh.1AY&SY": (_PACKED, ".bz2"),
+    rb"\xfd7zXZ": (_PACKED, ".xz"),
+    rb"\(\xb5/\xfd": (_PACKED, ".zst"),
+    rb"(\xef\xbb\xbf)?version https://git-lfs\.github\.com/spec/v1\s+oid ": (_LFS, ""),
 }
+_HEAD_BYTES = 512
 _MARKED_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-8", "utf-16-le", "utf-16-be")
-ENCODING_REMEDY = (
+ENCODING_REMEDY = translatable(
     "Name its encoding with --encoding (Polish files are often windows-1250, iso-8859-2 or "
     "utf-16), or save it as UTF-8."
 )
@@ -78,9 +90,14 @@ def require_encoding(encoding: str) -> None:
 
 def refuse_binary(head: bytes, name: object) -> None:
     """Name the usual documents and archives by their first bytes, rather than train on them."""
-    for signature, kind in _SIGNATURES.items():
+    for signature, (message, kind) in _SIGNATURES.items():
         if re.match(signature, head):
-            raise MinitokError("{name} is {kind}.", name=name, kind=kind)
+            raise MinitokError(message, name=name, kind=kind)
+
+
+def head_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_HEAD_BYTES)
 
 
 def _refuse_another_encodings_mark(head: bytes, encoding: str, name: object) -> None:
@@ -102,19 +119,29 @@ def decoding(name: object, encoding: str, remedy: str = ENCODING_REMEDY) -> Iter
     require_encoding(encoding)
     try:
         yield
-    except UnicodeError:
-        raise MinitokError(
-            "{name} is binary, or not {upper} text. {remedy}",
-            name=name,
-            upper=encoding.upper(),
-            remedy=remedy,
-        ) from None
+    except UnicodeError as error:
+        raise _undecodable(error, name, encoding, remedy, 1) from None
+
+
+def _undecodable(
+    error: UnicodeError, name: object, encoding: str, remedy: str, first_line: int
+) -> MinitokError:
+    before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+    return MinitokError(
+        "{name} is binary, or not {encoding} text, in line {line}. {remedy}",
+        name=name,
+        encoding=encoding.upper(),
+        line=str(first_line + before.count(b"\n")),
+        remedy=translate(remedy),
+    )
 
 
 @contextmanager
 def open_bytes(path: Path, compression: str | None = None) -> Iterator[Any]:
     """Open a file or standard input. It is unpacked as its name, or `compression`, says."""
     library = COMPRESSIONS.get(compression or path.suffix.lower())
+    if path.is_file() and (head := head_of(path)).startswith(b"version "):
+        refuse_binary(head, path)  # a pointer may have an archive's name
     if path == STANDARD_STREAM:
         stream: Any = sys.stdin.buffer
         yield stream if hasattr(stream, "peek") else io.BufferedReader(io.BytesIO(stream.read()))
@@ -133,52 +160,59 @@ def open_bytes(path: Path, compression: str | None = None) -> Iterator[Any]:
                 ) from None
 
 
-@contextmanager
-def open_text(
-    path: Path, encoding: str, newline: str | None = None, remedy: str = ENCODING_REMEDY
-) -> Iterator[IO[str]]:
-    name = name_of(path)
-    with decoding(name, encoding, remedy), open_bytes(path) as raw:
-        head = raw.peek(512)  # a pipe can be read only once
+def read_exactly(
+    path: Path, encoding: str, limit: int, newline: str | None = "", remedy: str = ENCODING_REMEDY
+) -> Iterator[str]:
+    """Stream a file's lines as they are. One that is longer than `limit` comes in parts."""
+    name, number = name_of(path), 1
+    require_encoding(encoding)
+    with open_bytes(path) as raw:
+        head = raw.peek(_HEAD_BYTES)  # a pipe can be read only once
         refuse_binary(head, name)
         _refuse_another_encodings_mark(head, encoding, name)
         text = io.TextIOWrapper(raw, encoding, newline=newline)
         try:
-            yield text
+            while line := text.readline(limit):
+                yield line
+                number += line[-1] == "\n"
+        except UnicodeError as error:
+            raise _undecodable(error, name, encoding, remedy, number) from None
         finally:
             text.detach()  # or standard input would be closed
 
 
 def name_of(path: Path) -> str:
-    return "Standard input" if path == STANDARD_STREAM else str(path)
+    return translate("Standard input") if path == STANDARD_STREAM else str(path)
 
 
 def read_lines(path: Path, encoding: str, newline: str | None = None) -> Iterator[str]:
-    """Stream a user's text, without its byte-order mark. `newline` is as for `open`."""
-    name = name_of(path)
-    with open_text(path, encoding, newline) as file:
-        line = file.readline(MAX_LINE_CHARS + 1).removeprefix("\ufeff")
-        while line:
-            if "\0" in line:
-                raise MinitokError(
-                    "{name} is binary, or UTF-16: it holds NULs. {encoding_remedy}",
-                    name=name,
-                    encoding_remedy=ENCODING_REMEDY,
-                )
-            if len(line) >= MAX_LINE_CHARS:
-                raise MinitokError(
-                    "{name} has a line past the limit of {max_line_chars:,} characters.",
-                    name=name,
-                    max_line_chars=MAX_LINE_CHARS,
-                )
+    """Stream a user's text, without byte-order marks. `newline` is as for `open`."""
+    for number, line in enumerate(read_exactly(path, encoding, MAX_LINE_CHARS, newline), 1):
+        if "\0" in line:
+            raise MinitokError(
+                "{name} is binary, or UTF-16: line {line} holds NULs. {remedy}",
+                name=name_of(path),
+                line=str(number),
+                remedy=translate(ENCODING_REMEDY),
+            )
+        if len(line) >= MAX_LINE_CHARS:
+            raise MinitokError(
+                "Line {line} of {name} is past the limit of {limit:,} characters.",
+                line=str(number),
+                name=name_of(path),
+                limit=MAX_LINE_CHARS,
+            )
+        # Files that were joined end to end have a mark at the start of a later line too.
+        if line := line.lstrip("\ufeff"):
             yield line
-            line = file.readline(MAX_LINE_CHARS + 1)
 
 
 def read_utf8(path: PathLike, max_bytes: int = MAX_TOKENIZER_FILE_BYTES) -> str:
     """Read a file whose format prescribes UTF-8, such as JSON."""
     path = existing_file(path, max_bytes)
-    with decoding(path, "utf-8", "Save it as UTF-8."):
+    if path.is_file():
+        refuse_binary(head_of(path), path)
+    with decoding(path, "utf-8", translatable("Save it as UTF-8.")):
         return path.read_text(encoding="utf-8-sig")
 
 

@@ -7,7 +7,7 @@ needs --force. What minitok wrote is listed, by hash, in a hidden `.minitok.json
 import hashlib
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -61,9 +61,7 @@ def writing_folder(
     Other files that it writes are checked afterwards. `facts` are recorded with each file.
     """
     names, inputs = list(names), list(inputs)
-    finish_saving(folder)
-    for name in [*names, RECORD]:
-        require_replaceable(folder / name, inputs=inputs, force=force or name == RECORD)
+    require_all_replaceable(folder, names, inputs=inputs, force=force)
     with whole_folder(folder, remove=names) as staged:
         yield staged
         new = {p.relative_to(staged).as_posix(): p for p in staged.rglob("*") if p.is_file()}
@@ -71,6 +69,15 @@ def writing_folder(
             require_replaceable(folder / name, inputs=inputs, force=force)
         files = {name: {"sha256": sha256_of(path), **(facts or {})} for name, path in new.items()}
         write_json(staged / RECORD, _record(folder, files))
+
+
+def require_all_replaceable(
+    folder: Path, names: Iterable[str], *, inputs: Collection[Path] = (), force: bool = False
+) -> None:
+    finish_saving(folder)
+    for name in names:
+        require_replaceable(folder / name, inputs=inputs, force=force)
+    _require_writable(folder / RECORD, force)
 
 
 def require_replaceable(path: Path, *, inputs: Iterable[Path] = (), force: bool = False) -> None:
@@ -96,8 +103,8 @@ def written(path: Path) -> Facts | None:
     if not path.is_file():
         return None
     real = path.resolve()
-    places = [(path.parent, path.name), (real.parent, real.name)]
-    places.append((path.parent.parent, f"{path.parent.name}/{path.name}"))
+    places = [(real.parent, real.name)]
+    places += [(folder, path.relative_to(folder).as_posix()) for folder in path.parents]
     hashes = _hashes(path)
     for folder, name in places:
         facts = _read_record(folder).get(name_key(name), {})
@@ -117,7 +124,8 @@ def _hashes(path: Path) -> set[str]:
 
 def _in_a_receipt(path: Path, hashes: set[str]) -> Facts | None:
     """Release 0.1.0 stored its hashes in a JSON file of each command's own, such as sweep.json."""
-    for receipt in path.parent.glob("*.json"):
+    report = path.parent.with_name("reports") / f"{path.stem}.json" if path.parent.name else path
+    for receipt in [*path.parent.glob("*.json"), report]:
         with suppress(*_DAMAGED):
             with receipt.open("rb") as file:
                 if b'"written_by"' not in file.read(32):

@@ -11,6 +11,7 @@ from pathlib import Path
 from minitok.errors import MinitokError
 from minitok.stages.aligned import well_formed
 from minitok.support.files import PathLike, decoding, existing_file, open_bytes, parse_json
+from minitok.support.messages import translate
 from minitok.support.staging import replacing
 
 COUNTS_SUFFIX = ".counts"
@@ -74,7 +75,7 @@ class WordCounts:
     @classmethod
     def load(cls, path: PathLike) -> "WordCounts":
         path = existing_file(path)
-        remedy = "Make it again with `minitok count`."
+        remedy = translate("Make it again with `minitok count`.")
         with decoding(path, "utf-8", remedy), open_bytes(path, ".gz") as file:
             header = parse_json(file.readline().decode("utf-8"), path)
             match header:
