@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from minitok.formats.loading import locate
     from minitok.stages.patterns import PATTERNS
     from minitok.tokenizer import Tokenizer
-    from minitok.training.counting import Weighted, count_words
+    from minitok.training.mixing import Weighted
+from minitok.training.counting import count_words
     from minitok.training.mixing import Share
     from minitok.training.word_counts import WordCounts
 else:

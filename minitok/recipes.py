@@ -13,8 +13,8 @@ from minitok.formats.json_values import brief, checked, field, require_known_key
 from minitok.support.files import composed, name_key
 from minitok.support.messages import translate
 from minitok.tokenizer import Tokenizer
-from minitok.training.counting import Texts, Weighted, count_words
-from minitok.training.mixing import Share, require_share
+from minitok.training.counting import count_words
+from minitok.training.mixing import Share, Texts, Weighted, require_share
 from minitok.training.names import with_names_counted_once
 from minitok.training.settings import PLAIN_SETTINGS, Settings
 from minitok.training.word_counts import require_weight

@@ -14,7 +14,8 @@ from minitok.core.decoding import IdsToText
 from minitok.core.encoding import Encoding, Trace, resolve_padding, resolve_truncation
 from minitok.core.parts import Parts
 from minitok.errors import MinitokError, warn
-from minitok.formats import folders, merge_lists
+from minitok.formats import merge_lists
+from minitok.formats.folder_saving import save_folder
 from minitok.formats.loading import load_parts
 from minitok.formats.tiktoken_file import left_out_of_tiktoken, to_tiktoken
 from minitok.formats.tokenizer_json import to_json
@@ -31,7 +32,7 @@ from minitok.support.arguments import (
 )
 from minitok.support.files import PathLike, write_text
 from minitok.training import resizing, shortest_path, trainer
-from minitok.training.counting import Texts
+from minitok.training.mixing import Texts
 from minitok.training.settings import Settings
 
 if TYPE_CHECKING:
@@ -199,7 +200,7 @@ class Tokenizer(Parts):
 
     def save_pretrained(self, folder: PathLike) -> None:
         """Write a folder for `AutoTokenizer.from_pretrained`, chat template included."""
-        folders.write_folder(self, Path(folder))
+        save_folder(self, Path(folder))
 
     def to_json(self) -> str:
         return to_json(self)

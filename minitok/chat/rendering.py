@@ -18,6 +18,7 @@ from typing import Any
 
 from minitok.chat import sandbox
 from minitok.chat.controls import Controls
+from minitok.chat.messages import fitted
 from minitok.core.parts import Parts
 from minitok.errors import MinitokError
 from minitok.stages.added_tokens import AddedToken, Segment, TokenFinder
@@ -49,6 +50,7 @@ class Chat:
                 "add_generation_prompt opens a new message, and continue_final_message keeps the "
                 "last one open. Choose one."
             )
+        object.__setattr__(self, "messages", [fitted(m, self.template) for m in self.messages])
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from jinja2 import Template, nodes
 from jinja2.ext import Extension, loopcontrols
 from jinja2.parser import Parser
 from jinja2.runtime import Context
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from minitok.chat.limits import LimitedEnvironment, timed
 from minitok.errors import MinitokError
 
 _MARKS = "_generation_marks"
@@ -45,12 +45,13 @@ def _tojson(value: object, ensure_ascii: bool = False, **options: Any) -> str:
 
 @lru_cache(maxsize=32)
 def _compile(template: str) -> Template:
-    environment = ImmutableSandboxedEnvironment(
+    environment = LimitedEnvironment(
         trim_blocks=True, lstrip_blocks=True, extensions=[_Generation, loopcontrols]
     )
     environment.filters["tojson"] = _tojson
     environment.globals["raise_exception"] = _raise_exception
-    return environment.from_string(template)
+    environment.limit_filters()
+    return environment.from_string(environment.watched(template))
 
 
 @lru_cache(maxsize=32)
@@ -64,7 +65,8 @@ def variables_of(template: str) -> set[str]:
 @contextmanager
 def _running() -> Iterator[None]:
     try:
-        yield
+        with timed():
+            yield
     except Exception as error:  # a template is a program, and can fail in any way
         raise MinitokError("The chat template failed: {error}", error=error) from None
 

@@ -21,6 +21,7 @@ from minitok.cli import (
     vocabulary,
 )
 from minitok.cli.polish import translate_help
+from minitok.errors import MinitokError
 from minitok.support.borrowed import FROM_TYPER, retranslate
 
 app = typer.Typer(
@@ -61,6 +62,7 @@ def whole_command() -> Any:
 def run(arguments: list[str] | None) -> NoReturn:
     command = whole_command()
     translate_help(command)
+    _refuse_repeats(command)
     try:
         sys.exit(command.main(arguments, prog_name="minitok", standalone_mode=False) or 0)
     except typer.TyperException as mistake:
@@ -68,3 +70,26 @@ def run(arguments: list[str] | None) -> NoReturn:
         mistake.show(usage)  # type: ignore[attr-defined]
         print(retranslate(usage.getvalue(), FROM_TYPER), end="", file=sys.stderr)
         sys.exit(mistake.exit_code)
+
+
+def _refuse_repeats(command: Any) -> None:
+    """Of an option that is given twice, the parser would keep only the last value."""
+    make_parser = command.make_parser
+
+    def strict_parser(context: Any) -> Any:
+        parser = make_parser(context)
+        parse = parser.parse_args
+
+        def parse_strictly(args: list[str]) -> Any:
+            values, rest, order = parse(args)
+            for option in order:
+                if order.count(option) > 1 and not (option.multiple or option.is_flag):
+                    raise MinitokError("{flag} is given twice. Give it once.", flag=option.opts[0])
+            return values, rest, order
+
+        parser.parse_args = parse_strictly
+        return parser
+
+    command.make_parser = strict_parser
+    for inner in getattr(command, "commands", {}).values():
+        _refuse_repeats(inner)

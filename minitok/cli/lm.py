@@ -8,12 +8,11 @@ from typer import Argument, Option, Typer
 from minitok.cli.measuring import Tokenizers
 from minitok.cli.options import AsJson, CorpusName, Encoding, Field, Force
 from minitok.corpus import Corpus, load_corpus, read_texts
-from minitok.errors import MinitokError, warn
-from minitok.formats.folders import CHAT_TEMPLATE, CONFIG, TOKENIZER
+from minitok.errors import MinitokError
 from minitok.stages.byte_alphabet import ALPHABET
 from minitok.support.files import write_json
+from minitok.support.outputs import require_all_replaceable, writing_folder
 from minitok.support.progress import notice
-from minitok.support.receipts import Receipt
 from minitok.tokenizer import Tokenizer
 
 app = Typer(help="Try tokenizers on language models. Needs the extra `lm`.", no_args_is_help=True)
@@ -22,10 +21,7 @@ Development = Annotated[
     bool, Option("--development", help="Measure on a split of the training text, to choose.")
 ]
 _NEW_TOKENS = "new_tokens.json"
-_MODEL_FILES = (
-    *("config.json", "generation_config.json", "model.safetensors", _NEW_TOKENS),
-    *(TOKENIZER, CONFIG, CHAT_TEMPLATE),
-)
+_MODEL_FILES = (_NEW_TOKENS, "adapt.json", "model.safetensors")
 
 
 @app.command()
@@ -52,9 +48,8 @@ def compare(
     from minitok.show.tables import save_csv
     from minitok.show.terminal import print_frame
 
-    csv, chart = out / "compare.csv", out / "compare.png"
-    receipt = Receipt(out / "compare.json", "lm compare", [csv, chart])
-    receipt.require_safe(force, [Path(name) for name in tokenizers])
+    outputs = ["compare.csv", "compare.png", "compare.json"]
+    require_all_replaceable(out, outputs, force=force)
     subjects = tokenizers if sizes is None else _cut_down(tokenizers, sizes)
     texts, equal = _split(load_corpus(corpus), development), equal.lower()
     table = comparing.compare(
@@ -65,9 +60,11 @@ def compare(
     else:
         print(f"Equal {equal}. The mean, the lowest and the highest over seeds: {seeds}.\n")
         print_frame(table.drop(columns=["by_seed", "equal"]))
-    save_csv(table, csv)
-    comparing.plot_comparison(table).save(chart)
-    receipt.write({"corpus": texts.name, "budget": budget, "layers": layers, "width": width})
+    with writing_folder(out, outputs, force=force) as staged:
+        save_csv(table, staged / "compare.csv")
+        comparing.plot_comparison(table).save(staged / "compare.png")
+        facts = {"corpus": texts.name, "budget": budget, "layers": layers, "width": width}
+        write_json(staged / "compare.json", facts)
     notice("Wrote compare.csv and compare.png in {out}.", out=out)
 
 
@@ -95,10 +92,11 @@ def adapt(
     from minitok.lm import adapting, new_tokens, output_layer, pretrained
     from minitok.show.terminal import print_frame
 
-    receipt = Receipt(output / "adapt.json", "lm adapt", [output / name for name in _MODEL_FILES])
-    receipt.require_safe(force, [*(text or ()), *(Path(model) / name for name in _MODEL_FILES)])
-    if not text and (encoding, field) != ("utf-8", None):
-        warn("--encoding and --field have no effect without --text.")
+    inputs = [*(text or ()), *Path(model).glob("*")]
+    files = [*pretrained.model_files_in(output), *_MODEL_FILES]
+    require_all_replaceable(output, files, inputs=inputs, force=force)
+    if not text and (encoding != "utf-8" or field):
+        raise MinitokError("--encoding, --field and --glob say how to read --text, so give that.")
     if as_json and not test_passages:
         raise MinitokError("--json prints the measurements, and --test-passages 0 makes none.")
     own = list(read_texts(text, encoding, field=field)) if text else None
@@ -120,9 +118,10 @@ def adapt(
     if steps:
         adapted = output_layer.train_output_layer(adapted, passages, english, steps)
         stages["trained"] = adapted
-    adapted.save(output)
-    write_json(output / _NEW_TOKENS, {"version": 1, "old_ids": pieces})
-    receipt.write({"model": model, "added": len(pieces), "steps": steps})
+    with writing_folder(output, files, inputs=inputs, force=force) as staged:
+        adapted.save(staged)
+        write_json(staged / _NEW_TOKENS, {"version": 1, "old_ids": pieces})
+        write_json(staged / "adapt.json", {"model": model, "added": len(pieces), "steps": steps})
     notice(
         "Wrote the model, with {count:,} new tokens, in {output}.", count=len(pieces), output=output
     )

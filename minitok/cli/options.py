@@ -11,19 +11,15 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from minitok.corpus.reading import walk
-from minitok.errors import MinitokError, warn
-from minitok.formats.folders import CONFIG, TOKENIZER
-from minitok.formats.loading import locate
+from minitok.errors import MinitokError
+from minitok.formats.folders import CONFIG, files_in, layout_of
+from minitok.formats.loading import files_of
 from minitok.support.files import COMPRESSIONS
 from minitok.training.settings import PLAIN_SETTINGS
 
 Command = Callable[..., None]
 
 _SMALL_BYTES = 100_000_000
-_PART_OF_A_TOKENIZER = re.compile(
-    r"(?i)(tokenizer(_config)?|vocab|merges|special_tokens_map|added_tokens|chat_template|config)"
-    r"\.(json|txt|jinja)$|.*\.model$"
-)
 
 
 def file_name(name: str | Path) -> Path:
@@ -78,11 +74,16 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
     return decorate
 
 
+def flag_of(setting: str) -> str:
+    return "--special" if setting == "special_tokens" else f"--{setting.replace('_', '-')}"
+
+
 def _flag(name: str) -> Parameter:
     setting = PLAIN_SETTINGS[name]
     kind, meaning = setting.metadata["kind"], setting.metadata["help"]
-    flag = "--special" if name == "special_tokens" else f"--{name.replace('_', '-')}"
-    option = Option(flag, help=meaning + f" [default: {setting.default}]" * bool(setting.default))
+    option = Option(
+        flag_of(name), help=meaning + f" [default: {setting.default}]" * bool(setting.default)
+    )
     annotated: Any = Annotated  # mypy reads a subscript of the real one as a type
     annotation = annotated[(list[str] if kind is list else kind) | None, option]
     return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
@@ -102,18 +103,12 @@ def names_a_folder(name: str) -> bool:
 
 
 def tokenizer_files(name: str) -> list[Path]:
-    """The files that loading this tokenizer may read, which no output may replace."""
-    path = locate(re.sub("^(hf|spm):", "", name))
-    if not path.is_dir() and path.name.lower() not in ("vocab.json", "merges.txt"):
-        return [path]
-    folder = path if path.is_dir() else path.parent
-    return [file for file in folder.iterdir() if _PART_OF_A_TOKENIZER.match(file.name)]
+    """The files that no output may replace, since this tokenizer is read from them."""
+    return files_of(re.sub("^(hf|spm):", "", name))
 
 
-def warn_of_settings_beside(name: str) -> None:
-    path = Path(name)
-    if path.name.lower() == TOKENIZER and path.with_name(CONFIG).is_file():
-        warn(
-            "Only {path} is read. To keep the chat template and settings, name its folder.",
-            path=path,
-        )
+def with_its_settings(name: str) -> str:
+    """A model's folder in place of its tokenizer's file, so that the chat template is not lost."""
+    files = files_in(Path(name).parent) if Path(name).is_file() else {}
+    is_its_own = any(files[file].samefile(name) for file in layout_of(files))
+    return str(Path(name).absolute().parent) if is_its_own and CONFIG in files else name

@@ -9,7 +9,10 @@ from xml.etree import ElementTree
 
 _TEI = "{http://www.tei-c.org/ns/1.0}"
 _WOLNE_LEKTURY_FOOTER = re.compile(r"^-----\nTa lektura, podobnie jak", re.MULTILINE)
-_WOLNE_LEKTURY_HEADER = re.compile(r"\A.{0,1000}?\n{4,}", re.DOTALL)
+# The author, the title, perhaps a translator and an ISBN, and then three empty lines or more.
+_WOLNE_LEKTURY_HEADER = re.compile(
+    r".{1,200}(?<![.,;:!?…])\n\n((?:.{1,250}\n){1,4})(?:\n?(?:tłum|ISBN).*\n)*\n{3,}"
+)
 
 
 def as_text(lines: Iterable[str]) -> str:
@@ -39,9 +42,13 @@ def extract_english(path: Path) -> str:
     return as_text(_sentences(path.read_text(encoding="utf-8"), "text_en"))
 
 
-def wolne_lektury_body(text: str) -> str:
+def wolne_lektury_body(text: str, title: str = "") -> str:
     """A book without its title block and licence. A row of dashes alone may be part of the book."""
-    return _WOLNE_LEKTURY_HEADER.sub("", _WOLNE_LEKTURY_FOOTER.split(text)[0], count=1)
+    text = _WOLNE_LEKTURY_FOOTER.split(text)[0]
+    first_word = "".join(re.findall(r"\w+", title.lower())[:1])
+    header = _WOLNE_LEKTURY_HEADER.match(text)
+    is_title = header and (first_word in header[1].lower() or "ISBN" in header[0])
+    return text[header.end() :] if header and is_title else text
 
 
 def _collapsed(text: str) -> str:

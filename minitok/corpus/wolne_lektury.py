@@ -47,7 +47,7 @@ def works(slug: str, removed: Removals, retries: int) -> Generator[Work, None, N
 
 
 def _work(name: str, title: str, text: str, removed: Removals) -> Work:
-    body = wolne_lektury_body(text)
+    body = wolne_lektury_body(text, title)
     header, _, footer = text.partition(body) if body else ("", "", text)
     if header or footer:
         removed.add("title blocks and licence footers", header + footer, name)

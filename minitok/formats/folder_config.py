@@ -14,6 +14,7 @@ from minitok.errors import MinitokError
 from minitok.formats.json_values import checked, field
 from minitok.formats.stage_json import read_fields
 from minitok.formats.tokenizer_classes import PLAIN_CLASS, Config, with_template
+from minitok.models import WordPiece
 from minitok.stages.added_tokens import AddedToken
 from minitok.stages.lengths import Side
 
@@ -161,7 +162,8 @@ def with_settings(parts: Parts, config: Config) -> Parts:
 def config_of(parts: Parts) -> Config:
     """What `tokenizer_config.json` must say. The templates go in files of their own."""
     config: Config = {"tokenizer_class": PLAIN_CLASS, "clean_up_tokenization_spaces": False}
-    if parts.post_processor and any(part.type_id for part in parts.post_processor.layout(True)):
+    # BERT has an embedding for each of a pair's texts. GPT-2 would take these ids for tokens.
+    if not parts.config and isinstance(parts.model, WordPiece) and parts.post_processor:
         config["model_input_names"] = ["input_ids", "token_type_ids", "attention_mask"]
     config |= {**parts.config, **parts.named_tokens}
     config.pop("chat_template", None)

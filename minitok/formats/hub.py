@@ -11,7 +11,7 @@ from minitok.formats.folders import (
     LAYOUTS,
     MODEL_CONFIG,
     MORE_TEMPLATES,
-    OLDER_FILES,
+    OLDER_SETTINGS,
     has_tokenizer,
 )
 from minitok.support.downloads import (
@@ -36,6 +36,12 @@ def is_hub_name(name: str) -> bool:
     return bool(_HUB_NAME.fullmatch(name)) and not is_file_name and not path.parent.is_dir()
 
 
+def is_here(name: str) -> bool:
+    """Whether the mirror or the cache has a hub tokenizer of this name."""
+    places = (root / "hub" / name for root in local_folders())
+    return bool(_HUB_NAME.fullmatch(name)) and any(map(has_tokenizer, places))
+
+
 def hub_folder(name: str) -> Path:
     found = list(filter(has_tokenizer, (root / "hub" / name for root in local_folders())))
     if found and (found[0] != chosen_cache() / "hub" / name or (found[0] / _COMPLETE).exists()):
@@ -43,7 +49,7 @@ def hub_folder(name: str) -> Path:
     folder = cache_folder() / "hub" / name
     try:
         # The tokenizer comes last, so a folder that has one also has its settings.
-        for file in (CONFIG, MODEL_CONFIG, *OLDER_FILES):
+        for file in (CONFIG, MODEL_CONFIG, *OLDER_SETTINGS):
             _download(name, file, folder)
         if _download(name, CHAT_TEMPLATE, folder):
             for template in _USUAL_TEMPLATES:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from warnings import catch_warnings
 
 from minitok.chat.builtin import CHAT_FORMATS
 from minitok.core.parts import Parts
@@ -18,10 +19,10 @@ from minitok.formats.tiktoken_file import (
     read_tekken,
     read_tiktoken,
 )
-from minitok.formats.vocab_files import read_vocab_and_merges, read_vocab_txt
+from minitok.formats.vocab_files import pairs_in, read_vocab_and_merges, read_vocab_txt
 from minitok.stages.byte_alphabet import ALPHABET
 from minitok.support.downloads import fetch
-from minitok.support.files import PathLike, existing_file, read_json, refuse_binary
+from minitok.support.files import PathLike, existing_file, head_of, read_json, refuse_binary
 from minitok.support.limits import MAX_TOKENIZER_FILE_BYTES
 
 PRETRAINED_FOLDER = Path(__file__).parents[1] / "pretrained"
@@ -32,6 +33,14 @@ _CHAT_FORMAT_OF = {"pl-en-32k": CHAT_FORMATS["chatml"]}  # tokenizer.json has no
 def locate(source: PathLike) -> Path:
     """The local file or folder for a path or a name, downloaded if need be."""
     name = source.lower() if isinstance(source, str) else None
+    if Path(source).is_file() or folders.has_tokenizer(Path(source)):
+        if name in (*PRETRAINED, *OPENAI_ENCODINGS) or (name and hub.is_here(str(source))):
+            warn(
+                "{name} is read from the current folder, and is not the published tokenizer of "
+                "that name. For that one, rename yours.",
+                name=source,
+            )
+        return Path(source)
     if name in PRETRAINED:
         return PRETRAINED_FOLDER / f"{name}.json"
     if name in OPENAI_ENCODINGS:
@@ -68,9 +77,9 @@ def load_parts(
     path = locate(source)
     parts = _read(path, pattern, lowercase, homemade, merges_key)
     if merges_key and (path.is_dir() or path.suffix.lower() in (".txt", ".tiktoken", ".model")):
-        warn("merges_key is for home-made JSON, and has no effect on {path}.", path=path)
+        raise MinitokError("merges_key is for home-made JSON, and {path} is none.", path=path)
     if lowercase is not None and getattr(parts.normalizer, "lowercase", None) != lowercase:
-        warn("lowercase is for a vocab.txt, and has no effect on {path}.", path=path)
+        raise MinitokError("lowercase is for a vocab.txt, and {path} is none.", path=path)
     if path.parent == PRETRAINED_FOLDER and (chat := _CHAT_FORMAT_OF.get(path.stem)):
         return replace(parts, chat_template=chat.template, named_tokens=chat.named_tokens)
     return parts
@@ -82,16 +91,17 @@ def _read(
     with reading(path):
         if path.is_dir():
             return folders.read_folder(path, pattern, lowercase)
-        with existing_file(path, MAX_TOKENIZER_FILE_BYTES).open("rb") as file:
-            head = file.read(32).removeprefix(b"\xef\xbb\xbf")
+        head = head_of(existing_file(path, MAX_TOKENIZER_FILE_BYTES))
         refuse_binary(head, path)
-        name, suffix = path.name.lower(), path.suffix.lower()
-        if not head.strip() and len(head) < 29:
+        head, name, suffix = (
+            head.removeprefix(b"\xef\xbb\xbf"),
+            path.name.lower(),
+            path.suffix.lower(),
+        )
+        if not head.strip() and len(head) < 500:
             raise MinitokError("The file is empty.")
-        if name in ("vocab.json", "merges.txt"):
-            files = folders.files_in(path.parent)
-            if {"vocab.json", "merges.txt"} <= files.keys():
-                return read_vocab_and_merges(files["vocab.json"], files["merges.txt"], pattern)
+        if pair := _pair_of(path):
+            return read_vocab_and_merges(*pair, pattern)
         if suffix == ".tiktoken" or (name != "vocab.txt" and holds_ranks(path)):
             return read_tiktoken(path, pattern)
         if suffix == ".txt":
@@ -106,6 +116,26 @@ def _read(
         if homemade and (merges_key or _is_homemade(document)):
             return merge_lists.read_homemade(document, pattern, merges_key)
         return tokenizer_json.read_document(document, pattern)
+
+
+def _pair_of(path: Path) -> tuple[Path, Path] | None:
+    is_half = path.name.lower().endswith(("vocab.json", "merges.txt", "encoder.json", "vocab.bpe"))
+    pairs = pairs_in(path.parent) if is_half else []
+    return next((pair for pair in pairs if any(map(path.samefile, pair))), None)
+
+
+def files_of(source: PathLike) -> list[Path]:
+    """The files that loading this tokenizer reads."""
+    with catch_warnings(action="ignore"):
+        path = locate(source)
+    if not path.is_dir():
+        return list(_pair_of(path) or [path])
+    files = folders.files_in(path)
+    names = (*folders.layout_of(files), folders.CONFIG, *folders.OLDER_SETTINGS)
+    return [
+        *(files[name] for name in names if name in files),
+        *folders.template_files(path).values(),
+    ]
 
 
 def _is_homemade(document: Any) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from minitok.bpe import BYTE_TOKENS, Merges
 from minitok.core.parts import Parts
 from minitok.core.presets import byte_level_parts, splitter_for
-from minitok.errors import MinitokError, warn
+from minitok.errors import MinitokError
 from minitok.formats import tokenizer_json
 from minitok.formats.json_values import brief, checked, field
 from minitok.formats.model_json import merge_halves, read_merges, read_vocab
@@ -65,10 +66,10 @@ def read_minbpe(path: Path, pattern: str | None) -> Parts:
     """minbpe's `.model`: a version, the pattern (empty for none), special tokens, then id pairs."""
     try:
         _, declared, *rest = read_utf8(path).split("\n")
-        count, *lines = filter(str.strip, rest)
-        named = (line.rsplit(" ", 1) for line in lines[: int(count)])
+        specials_count, *lines = filter(str.strip, rest)
+        named = (line.rsplit(" ", 1) for line in lines[: int(specials_count)])
         specials = {token: int(token_id) for token, token_id in named}
-        pairs = [[int(half) for half in line.split()] for line in lines[int(count) :]]
+        pairs = [[int(half) for half in line.split()] for line in lines[int(specials_count) :]]
     except ValueError as error:
         raise MinitokError("This minbpe model is damaged: {error}.", error=error) from None
     return from_merges(pairs, pattern or declared or None, specials)
@@ -165,26 +166,32 @@ def _byte_ids(vocab: Any) -> dict[str, int] | None:
 
 
 def _model_from_tokens(rows: list[Any], vocab: Any) -> BPE:
+    """Every id that the file gives is kept. Other tokens get their usual ids, if those are free."""
     if _byte_ids(vocab):
         return BPE(read_vocab(vocab), read_merges(rows, vocab))
-    ids = dict(BYTE_VOCAB)
-    listed = vocab if isinstance(vocab, dict) else {}
-    merges: Merges = {}
-    for new_id, row in enumerate(rows, BYTE_TOKENS):
-        left, right = merge_halves(row[:2] if len(row) == 3 and type(row[2]) is int else row)
+    listed = {t: i for t, i in vocab.items() if type(i) is int} if isinstance(vocab, dict) else {}
+    listed = {token: i for token, i in listed.items() if set(token) <= BYTE_VOCAB.keys()}
+    halves = [merge_halves(r[:2] if len(r) == 3 and type(r[2]) is int else r) for r in rows]
+    listed |= {"".join(pair): r[2] for pair, r in zip(halves, rows, strict=True) if len(r) == 3}
+    taken = set(listed.values())
+    spare = count(max([BYTE_TOKENS + len(rows) - 1, *taken]) + 1)
+
+    def id_of(token: str, usual: int) -> int:
+        return listed[token] if token in listed else next(spare) if usual in taken else usual
+
+    base = {character: id_of(character, byte) for character, byte in BYTE_VOCAB.items()}
+    ids, merges = dict(base), Merges()
+    for usual, (left, right) in enumerate(halves, BYTE_TOKENS):
         if left not in ids or right not in ids:
             raise MinitokError(
                 "The merge {row} uses a token that is no byte in GPT-2's alphabet and no earlier "
                 'merge. Text written with errors="replace" has lost its bytes: save the merges as '
                 "ids.",
-                row=brief(row),
+                row=brief([left, right]),
             )
-        given = row[2] if len(row) == 3 else listed.get(left + right, new_id)
-        ids[left + right] = merges[ids[left], ids[right]] = checked(given, int, "A merge's id")
-    if any(listed.get(character, byte) != byte for character, byte in BYTE_VOCAB.items()):
-        warn("The vocabulary lacks some bytes, so it was rebuilt from the merges, with new ids.")
-        return _model_from_tokens([row[:2] for row in rows], None)
-    return _model_from_ids(merges)
+        ids[left + right] = merges[ids[left], ids[right]] = id_of(left + right, usual)
+    model = _model_from_ids(merges, base)
+    return BPE(read_vocab(listed | model.vocab), model.merges)
 
 
 def _with_specials(parts: Parts, special_tokens: SpecialTokens) -> Parts:

@@ -8,6 +8,7 @@ a whole number or some bytes, which may be another message. The numbers below ar
 import base64
 import re
 import struct
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -174,6 +175,13 @@ def _merges(pieces: list[_Piece]) -> Merges:
     longer left half first has that effect.
     """
     ids = {piece.text: i for i, piece in enumerate(pieces) if piece.kind == _NORMAL}
+    scores = Counter(pieces[i].score for token, i in ids.items() if len(set(token)) > 1)
+    if ties := [score for score, times in scores.items() if times > 1]:
+        raise MinitokError(
+            "Several pieces have the score {score:g}, as when pieces were appended to a model. No "
+            "list of merges gives its ids. Run it with its own library: put spm: before its name.",
+            score=ties[0] or 0,
+        )
     splits = sorted(
         (-pieces[token_id].score, -cut, ids[token[:cut]], ids[token[cut:]], token_id)
         for token, token_id in ids.items()

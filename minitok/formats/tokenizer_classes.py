@@ -153,11 +153,11 @@ _BERT = _tokens(unk="[UNK]", sep="[SEP]", pad="[PAD]", cls="[CLS]", mask="[MASK]
 _LLAMA = _tokens(unk="<unk>", bos="<s>", eos="</s>")
 _ROBERTA = _LLAMA | _tokens(sep="</s>", cls="<s>", pad="<pad>", mask="<mask>")
 _GEMMA = _tokens(unk="<unk>", bos="<bos>", eos="<eos>", pad="<pad>", mask="<mask>")
-_NO_TYPE_IDS = {"model_input_names": ["input_ids", "attention_mask"]}
+_TYPE_IDS = {"model_input_names": ["input_ids", "token_type_ids", "attention_mask"]}
 # By `short_name`. A model's type in config.json stands for its class, where none is named.
 _FAMILIES = {
-    "bert electra ernie mobilebert": TokenizerClass(WordPiece, _bert, _BERT),
-    "distilbert": TokenizerClass(WordPiece, _bert, _BERT | _NO_TYPE_IDS),
+    "bert electra ernie mobilebert": TokenizerClass(WordPiece, _bert, _BERT | _TYPE_IDS),
+    "distilbert": TokenizerClass(WordPiece, _bert, _BERT),
     "mpnet": TokenizerClass(WordPiece, _mpnet, _ROBERTA | _tokens(unk="[UNK]")),
     "gpt2 gptj gptneo": TokenizerClass(
         BPE, with_prefix_space, _tokens(unk=_END, bos=_END, eos=_END)

@@ -26,7 +26,7 @@ def read_vocab_txt(
 ) -> Parts:
     """A BERT or ERNIE tokenizer. Unless told, it lowercases if no token has a capital."""
     if pattern is not None:
-        warn("A vocab.txt is split as BERT does it, so the pattern has no effect.")
+        raise MinitokError("A vocab.txt is split as BERT does it, so leave the pattern out.")
     lines = read_utf8(path).rstrip("\n").split("\n")
     numbered = [match for line in lines if (match := _NUMBERED.fullmatch(line))]
     if numbered and len(numbered) == len(list(filter(None, lines))):  # some of ERNIE's give ids
@@ -46,6 +46,17 @@ def read_vocab_txt(
     if lowercase is None:
         lowercase = not any(map(_HAS_CAPITALS.fullmatch, vocab))
     return bert_parts(WordPiece(vocab, unk_token), BertNormalizer(lowercase=lowercase))
+
+
+def pairs_in(folder: Path) -> list[tuple[Path, Path]]:
+    """Each vocabulary with its merges, as in pl-vocab.json with pl-merges.txt."""
+    files = {path.name.lower(): path for path in sorted(folder.glob("*")) if path.is_file()}
+    return [
+        (files[name], files[twin])
+        for vocabulary, merges in (("vocab.json", "merges.txt"), ("encoder.json", "vocab.bpe"))
+        for name in files
+        if name.endswith(vocabulary) and (twin := name.removesuffix(vocabulary) + merges) in files
+    ]
 
 
 def read_vocab_and_merges(vocab_path: Path, merges_path: Path, pattern: str | None) -> Parts:

@@ -1,9 +1,9 @@
 """A real model from `transformers`, with its tokenizer read by minitok."""
 
 import math
-import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,10 +15,20 @@ from torch import Tensor
 from torch.nn import functional
 
 from minitok.errors import MinitokError, UnavailableError
+from minitok.formats.folders import (
+    CONFIG,
+    LAYOUTS,
+    MODEL_CONFIG,
+    OLDER_SETTINGS,
+    files_in,
+    template_files,
+)
+from minitok.formats.model_settings import GENERATION_CONFIG
 from minitok.lm.gpt import DEVICE
 from minitok.support.downloads import is_offline
 from minitok.support.files import PathLike
 from minitok.support.progress import with_progress
+from minitok.support.staging import whole_folder
 from minitok.tokenizer import Tokenizer
 
 _FILES = ["*.json", "*.txt", "*.jinja", "model*.safetensors"]  # no pickles, which can run code
@@ -43,6 +53,14 @@ def model_folder(name: PathLike) -> Path:
             "spelling, the connection and MINITOK_OFFLINE. A gated model needs HF_TOKEN.",
             name=str(name),
         ) from None
+
+
+def model_files_in(folder: Path) -> list[str]:
+    """The files that belong to the folder's model and its tokenizer."""
+    names = {*chain(*LAYOUTS), *OLDER_SETTINGS, CONFIG, MODEL_CONFIG, GENERATION_CONFIG}
+    paths = [path for name, path in files_in(folder).items() if name in names]
+    paths += [*template_files(folder).values(), *folder.glob("model*.safetensors*")]
+    return [path.relative_to(folder).as_posix() for path in paths]
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,13 +100,10 @@ class LanguageModel:
         return model
 
     def save(self, folder: PathLike) -> None:
-        """Write a folder that `transformers` loads. No file is replaced by half a file."""
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
-            self.network.save_pretrained(scratch)
-            for file in Path(scratch).iterdir():
-                file.replace(Path(folder) / file.name)
-        self.tokenizer.save_pretrained(folder)
+        """Write a folder that `transformers` loads, whole, in place of any model that is there."""
+        with whole_folder(Path(folder), remove=model_files_in(Path(folder))) as staged:
+            self.network.save_pretrained(staged)
+            self.tokenizer.save_pretrained(staged)
 
     @property
     def input_rows(self) -> Tensor:

@@ -15,8 +15,8 @@ from minitok.errors import MinitokError
 from minitok.measure.metrics import TestTexts, headline, measure
 from minitok.support.progress import Item, with_progress
 from minitok.tokenizer import Tokenizer
-from minitok.training.counting import Texts, count_words
-from minitok.training.mixing import mixed
+from minitok.training.counting import count_words
+from minitok.training.mixing import Texts, mixed
 
 SWEEP_SIZES = (512, 1_024, 2_048, 4_096, 8_192, 16_000, 32_000, 64_000)
 

@@ -297,7 +297,7 @@ def as_subject(source: Measurable) -> Subject:
     if isinstance(source, Tokenizer):
         return _Ours(source)
     if isinstance(source, str):
-        if source.lower() in BASELINES:
+        if source.lower() in BASELINES and not Path(source).exists():
             try:
                 return _tiktoken(source.lower(), locate(source))
             except UnavailableError as error:

@@ -241,4 +241,8 @@ def write_text(path: PathLike, text: str) -> None:
 
 
 def write_json(path: PathLike, value: object) -> None:
-    write_text(path, json.dumps(value, ensure_ascii=False, indent=2) + "\n")
+    write_text(path, as_json(value))
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=2) + "\n"

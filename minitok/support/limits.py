@@ -16,6 +16,9 @@ MAX_LINE_CHARS = 120_000_000
 MAX_WHOLE_TEXT_BYTES = 200_000_000  # a text that is measured or encoded in one piece
 MAX_TRAINING_SYMBOLS = 1_000_000_000  # the distinct words, end to end
 MAX_PADDED_LENGTH = 20_000_000
+MAX_TEMPLATE_CHARS = 500_000
+MAX_TEMPLATE_SECONDS = 5  # for each rendering of a chat
+MAX_CHAT_CHARS = 50_000_000  # the rendered chat, and any value on the way to it
 
 
 def require_at_most(amount: int, limit: int, what: str, /, **values: object) -> None:

@@ -26,27 +26,15 @@ from minitok.stages.normalizers import BertNormalizer, Normalizer
 from minitok.stages.patterns import PATTERNS, PHRASE_PATTERN
 from minitok.stages.pre_tokenizers import PreTokenizer, Sequence, Split, pattern_of
 from minitok.support.progress import progress_bar
-from minitok.training.mixing import Share, mixed
+from minitok.training.mixing import Share, Texts, Weighted, mixed
 from minitok.training.settings import AUTO, Settings
-from minitok.training.word_counts import WordCounts, require_weight
+from minitok.training.word_counts import WordCounts
 from minitok.training.workers import in_order
 
 BATCH_CHARS = 8_000_000
 WORDS_BEFORE_PRUNING = 2_000_000
 
 
-@dataclass(frozen=True)
-class Weighted:
-    """Texts that count `weight` times each."""
-
-    texts: "Texts"
-    weight: int
-
-    def __post_init__(self) -> None:
-        require_weight(self.weight)
-
-
-Texts = str | Weighted | Share | WordCounts | Iterable["Texts"]
 _Batch = tuple[list[str], int]  # texts and their weight
 
 

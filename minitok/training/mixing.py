@@ -1,6 +1,6 @@
-"""Mixing texts by shares of the whole, whatever their sizes.
+"""What can be trained on, and how much each part of it counts.
 
-Each part is counted alone. Then its counts are multiplied until its bytes make up its share. No
+A part with a share is counted alone. Then its counts are multiplied until its bytes make up its share. No
 text is dropped: the part that has the most text for its share keeps its counts as they are.
 """
 
@@ -9,15 +9,22 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import TYPE_CHECKING
 
 from minitok.errors import MinitokError
-from minitok.training.word_counts import WordCounts
-
-if TYPE_CHECKING:
-    from minitok.training.counting import Texts
+from minitok.training.word_counts import WordCounts, require_weight
 
 SMALLEST_SHARE = 1e-6
+
+
+@dataclass(frozen=True)
+class Weighted:
+    """Texts that count `weight` times each."""
+
+    texts: "Texts"
+    weight: int
+
+    def __post_init__(self) -> None:
+        require_weight(self.weight)
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,9 @@ class Share:
 
     def __post_init__(self) -> None:
         require_share(self.share)
+
+
+Texts = str | Weighted | Share | WordCounts | Iterable["Texts"]
 
 
 def require_share(share: object) -> None:

@@ -1,9 +1,10 @@
 """Making a trained BPE tokenizer smaller or larger."""
 
 from dataclasses import replace
+from itertools import islice
 
 from minitok.core.parts import Parts
-from minitok.errors import MinitokError
+from minitok.errors import MinitokError, warn
 from minitok.fast.key_table import Rows
 from minitok.fast.spellers import BPESpeller
 from minitok.fast.word_encoders import ByteLevelEncoder, word_encoder
@@ -12,7 +13,8 @@ from minitok.stages.byte_alphabet import ALPHABET
 from minitok.stages.patterns import PHRASE_PATTERN
 from minitok.stages.pre_tokenizers import before_bytes, pattern_of
 from minitok.training.bpe import Growth, words_in
-from minitok.training.counting import Texts, WordCounter
+from minitok.training.counting import WordCounter
+from minitok.training.mixing import Texts
 from minitok.training.pair_index import Words
 from minitok.training.settings import Settings
 from minitok.training.trainer import require_words, warn_if_short
@@ -41,15 +43,26 @@ def truncated(parts: Parts, vocab_size: int) -> Parts:
             vocab_size=parts.vocab_size,
         )
 
+    if vocab_size == parts.vocab_size:
+        return parts
+
     end, moved = vocab_size - len(trailing), {token.id for token in trailing}
     vocab = {token: i for token, i in model.vocab.items() if i < end and i not in moved}
     merges = {pair: i for pair, i in model.merges.items() if max(*pair, i) < end}
     added = [token for token in parts.added_tokens if token.id < first]
-    added += [replace(token, id=new_id) for new_id, token in enumerate(trailing, end)]
+    last = [replace(token, id=new_id) for new_id, token in enumerate(trailing, end)]
+    if last != trailing:
+        moves = (
+            f"{old.content} {old.id} → {new.id}" for old, new in zip(trailing, last, strict=True)
+        )
+        warn(
+            "The added tokens have new ids, to fit the size: {moves}.",
+            moves=", ".join(islice(moves, 10)),
+        )
     return replace(
         parts,
         model=replace(model, vocab=vocab, merges=merges),
-        added_tokens=added,
+        added_tokens=added + last,
         merge_counts=parts.merge_counts[: len(merges)],
     )
 

@@ -8,7 +8,8 @@ from minitok.core.parts import Parts
 from minitok.core.presets import bert_parts, byte_level_parts, character_level_parts
 from minitok.errors import MinitokError, warn
 from minitok.training.bpe import train_byte_bpe, train_character_bpe
-from minitok.training.counting import Texts, WordCounter
+from minitok.training.counting import WordCounter
+from minitok.training.mixing import Texts
 from minitok.training.pruning import pruned
 from minitok.training.settings import Settings
 from minitok.training.shortest_path import with_shortest_path
