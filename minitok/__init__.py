@@ -13,7 +13,7 @@ _HOMES = {
     "PATTERNS": "stages.patterns",
     "Share": "training.mixing",
     "Tokenizer": "tokenizer",
-    "Weighted": "training.counting",
+    "Weighted": "training.mixing",
     "WordCounts": "training.word_counts",
     "count_words": "training.counting",
     "locate": "formats.loading",
@@ -24,9 +24,8 @@ if TYPE_CHECKING:
     from minitok.formats.loading import locate
     from minitok.stages.patterns import PATTERNS
     from minitok.tokenizer import Tokenizer
-    from minitok.training.mixing import Weighted
-from minitok.training.counting import count_words
-    from minitok.training.mixing import Share
+    from minitok.training.counting import count_words
+    from minitok.training.mixing import Share, Weighted
     from minitok.training.word_counts import WordCounts
 else:
 

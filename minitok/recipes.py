@@ -8,7 +8,7 @@ from typing import Any
 from minitok.corpus import Corpus, Document
 from minitok.corpus.additions import ADDITIONS, require_addition
 from minitok.corpus.sampling import thinned
-from minitok.errors import MinitokError
+from minitok.errors import MinitokError, warn
 from minitok.formats.json_values import brief, checked, field, require_known_keys
 from minitok.support.files import composed, name_key
 from minitok.support.messages import translate
@@ -16,7 +16,7 @@ from minitok.tokenizer import Tokenizer
 from minitok.training.counting import count_words
 from minitok.training.mixing import Share, Texts, Weighted, require_share
 from minitok.training.names import with_names_counted_once
-from minitok.training.settings import PLAIN_SETTINGS, Settings
+from minitok.training.settings import PLAIN_SETTINGS, WORDPIECE_SCORES, Settings
 from minitok.training.word_counts import require_weight
 
 VERSION = 1
@@ -126,7 +126,7 @@ def _recipe(table: dict[str, Any]) -> Recipe:
 
     given = ["vocab_size", *(key for key in table if key in PLAIN_SETTINGS)]
     settings = {key: field(table, key, PLAIN_SETTINGS[key].metadata["kind"]) for key in given}
-    settings |= {key: settings[key].lower() for key in ("model", "score") if key in settings}
+    settings = _as_stored(settings)
     settings["special_tokens"] = _strings(table, "special_tokens")
     Settings(**settings)
 
@@ -149,6 +149,20 @@ def _recipe(table: dict[str, Any]) -> Recipe:
         raise MinitokError("names_once counts words, so it cannot go with superword.")
     chosen = documents if "documents" in table else None
     return Recipe(file, settings, chosen, exclude, weights, max_bytes, include, shares, names_once)
+
+
+def _as_stored(settings: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 takes names in any case, and three settings even where they have no effect."""
+    model, score = settings.get("model", "bpe").lower(), settings.get("score", "").lower()
+    named = {"model": model} | ({"score": score} if score in WORDPIECE_SCORES else {})
+    is_idle = {
+        "max_words": "max_words" in settings and not settings.get("superword"),
+        "score": score in WORDPIECE_SCORES and model != "wordpiece",
+        "pattern": settings.get("pattern") == "polish" and model == "wordpiece",
+    }
+    for key in filter(is_idle.get, is_idle):
+        warn("In this recipe, {key} has no effect.", key=key)
+    return {key: value for key, value in (settings | named).items() if not is_idle.get(key)}
 
 
 def _strings(table: dict[str, Any], key: str) -> list[str]:

@@ -67,9 +67,9 @@ class Tokenizer(Parts):
         progress: bool = True,
         **settings: Any,
     ) -> Self:
-        """Learn from a string, an iterable of strings, `Weighted` texts or `WordCounts`.
+        """Learn from a string, an iterable of strings, `Weighted` texts, or words with their counts.
 
-        `minitok/training/settings.py` lists the further `settings`.
+        `minitok/training/settings.py` lists the further `settings`, such as `score` and `segment`.
         """
         settings |= {"vocab_size": vocab_size, "pattern": pattern, "special_tokens": special_tokens}
         require_fitting(Settings, settings | {"special_tokens": ()}, "train")

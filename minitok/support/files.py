@@ -246,3 +246,9 @@ def write_json(path: PathLike, value: object) -> None:
 
 def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+
+
+def in_any_case(folder: Path, name: str) -> Path:
+    """The folder's file of that name, in whichever letter case it has there."""
+    same = (path for path in folder.glob("*") if name_key(path.name) == name_key(name))
+    return next(same, folder / Path(name).name)

@@ -116,8 +116,13 @@ def written(path: Path) -> Facts | None:
 def _hashes(path: Path) -> set[str]:
     """Of the file, and of the file without what an editor or Git does to text unasked."""
     hashes = {sha256_of(path)}
-    if path.suffix.lower() in (".json", ".md", ".csv") and path.stat().st_size < _MAX_TEXT_BYTES:
-        plain = path.read_bytes().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").rstrip()
+    if (
+        path.suffix.lower() in (".json", ".md", ".csv", ".toml", ".py", ".ipynb")
+        and path.stat().st_size < _MAX_TEXT_BYTES
+    ):
+        plain = (
+            path.read_bytes().removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").rstrip(b"\n")
+        )
         hashes.add(hashlib.sha256(plain + b"\n").hexdigest())
     return hashes
 

@@ -60,11 +60,23 @@ def whole_folder(folder: Path, remove: Iterable[str] = ()) -> Iterator[Path]:
                 (scratch / _GONE / name).touch()
         scratch.rename(real / _READY)
     with _twin_standing_in(real) as original:
-        finish_saving(original)
+        _move_in(original)
 
 
 def finish_saving(folder: Path) -> None:
-    """Move a folder's ready files in. Readers call this too, in case a save was cut short."""
+    """Finish a save that was cut short. Readers call this too.
+
+    The folder may be a stranger's, so nothing is written through a link.
+    """
+    ready = folder / _READY
+    for name in _files_in(ready) if ready.is_dir() else ():
+        target = folder.resolve().joinpath(*name.parts[name.parts[0] == _GONE :])
+        if ready.is_symlink() or target.resolve() != target:
+            raise MinitokError("A save was cut short. Delete {path}, and save again.", path=ready)
+    _move_in(folder)
+
+
+def _move_in(folder: Path) -> None:
     ready = folder / _READY
     if ready.is_dir():
         for name in _files_in(ready):
@@ -132,7 +144,7 @@ def _twin_standing_in(folder: Path) -> Iterator[Path]:
         if sys.platform != "win32" and not any(islice(folder.rglob("*"), _MAX_TWIN_FILES, None)):
             shutil.rmtree(twin, ignore_errors=True)
             shutil.copytree(folder, twin, symlinks=True, copy_function=os.link)
-            finish_saving(twin)
+            _move_in(twin)
             is_swapped = _swap(folder, twin)
     try:
         yield twin if is_swapped else folder

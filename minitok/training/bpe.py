@@ -3,19 +3,23 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
 from minitok.bpe import Merges
 from minitok.fast.key_table import Rows
 from minitok.fast.spellers import BPESpeller
 from minitok.models.bpe import BPE
-from minitok.stages.byte_alphabet import ALPHABET, BYTE_VOCAB, FALLBACK_TOKENS
+from minitok.stages.byte_alphabet import ALPHABET, BYTE_VOCAB, FALLBACK_TOKENS, from_alphabet
 from minitok.support.limits import MAX_VOCAB_BYTES, require_at_most
 from minitok.support.messages import translate
 from minitok.support.progress import progress_bar
-from minitok.training import superword, unused
+from minitok.training import unused
+from minitok.training.counting import WordCounter
 from minitok.training.merges import Merge, learn_merges
 from minitok.training.pair_index import GAP, Words
+from minitok.training.rules import score_function
+from minitok.training.scored_merges import learn_scored_merges
 from minitok.training.settings import Settings
 
 Trained = tuple[BPE, list[int]]  # with each merge's count
@@ -26,7 +30,8 @@ def train_byte_bpe(
     units: Counter[str], settings: Settings, progress: bool, may_clear: bool = False
 ) -> Trained:
     growth = Growth(BYTE_VOCAB, settings, progress)
-    words = superword.words_of(units, settings.word_splitter) if settings.superword else units
+    words = WordCounter(settings.word_splitter).count(units).words if settings.superword else units
+    words = settings.segmented(words)
     learner = growth.learner(Words.of(Rows.of_words(words), words.values()))
     if may_clear and not (settings.superword or settings.drop_unused):
         units.clear()  # the learner has them as arrays, and the strings take much memory
@@ -62,9 +67,18 @@ class Growth:
                 return False
             return not max_words or words_in(token) <= max_words
 
-        return learn_merges(
-            words, self.next_id, min_count=self._settings.min_count, allowed=allowed
+        min_count = self._settings.min_count
+        if self._settings.score is None:
+            return learn_merges(words, self.next_id, min_count=min_count, allowed=allowed)
+        own, spelled = (
+            score_function(self._settings.score),
+            cache(lambda i: from_alphabet(self._tokens[i])),
         )
+
+        def score(left: int, right: int, count: int) -> float | None:
+            return own(spelled(left), spelled(right), count)
+
+        return learn_scored_merges(words, self.next_id, score, allowed, min_count)
 
     def grow(self, learner: Iterator[Merge], size: int) -> None:
         """Take merges until there are `size` ids, or none is left."""

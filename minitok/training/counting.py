@@ -4,6 +4,7 @@ Batches depend on the text alone and are added up in order, so the counts are th
 counts them: this process, a pool of processes or a cluster.
 """
 
+import reprlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
@@ -11,6 +12,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, groupby
+from numbers import Integral
 from operator import itemgetter
 from typing import Any
 
@@ -220,12 +222,24 @@ def _flatten(texts: Texts, weight: int) -> Iterator[tuple[str | WordCounts | Sha
         yield texts, weight
     elif isinstance(texts, Weighted):
         yield from _flatten(texts.texts, weight * texts.weight)
-    elif isinstance(texts, Iterable) and not isinstance(texts, bytes | Mapping):
+    elif isinstance(texts, Mapping):  # words of one count are split together, so they are sorted
+        yield from sorted(((w, weight * n) for w, n in _checked(texts) if n), key=itemgetter(1))
+    elif isinstance(texts, Iterable) and not isinstance(texts, bytes):
         for item in texts:
             yield from _flatten(item, weight)
     else:
         raise MinitokError(
-            "Training takes strings, and got {name}. Pass a dict's .values(), and read files with "
-            "minitok.corpus.read_texts.",
+            "Training takes strings, and got {name}. Read files with minitok.corpus.read_texts.",
             name=type(texts).__name__,
         )
+
+
+def _checked(counts: Mapping[Any, Any]) -> Iterator[tuple[str, int]]:
+    for word, count in counts.items():
+        if not (isinstance(word, str) and isinstance(count, Integral) and int(count) >= 0):
+            raise MinitokError(
+                "A dict gives each word, a string, its count, a whole number. This one has "
+                "{entry}. For a dict of texts, pass its .values().",
+                entry=reprlib.repr({word: count}),
+            )
+        yield word, int(count)

@@ -1,12 +1,12 @@
 """What can be trained on, and how much each part of it counts.
 
-A part with a share is counted alone. Then its counts are multiplied until its bytes make up its share. No
-text is dropped: the part that has the most text for its share keeps its counts as they are.
+A part with a share is counted alone. Then its counts are multiplied until its bytes make up that
+share. No text is dropped: the part that has the most text for its share keeps its counts.
 """
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 
@@ -38,7 +38,7 @@ class Share:
         require_share(self.share)
 
 
-Texts = str | Weighted | Share | WordCounts | Iterable["Texts"]
+Texts = str | Weighted | Share | WordCounts | Mapping[str, int] | Iterable["Texts"]
 
 
 def require_share(share: object) -> None:

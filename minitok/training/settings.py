@@ -2,19 +2,21 @@
 
 # ruff: noqa: RUF009 (`_plain` makes a field)
 
+from collections import Counter
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, get_args
 
 from minitok.bpe import BYTE_TOKENS
 from minitok.core.parts import distinct_tokens
 from minitok.core.presets import BERT_TOKENS, splitter_for
-from minitok.errors import MinitokError, warn
+from minitok.errors import MinitokError
 from minitok.stages.normalizers import Normalizer
 from minitok.stages.pre_tokenizers import BertPreTokenizer, ByteLevel, PreTokenizer, steps_of
 from minitok.support.limits import MAX_VOCAB_SIZE, require_at_most
+from minitok.training.rules import Score, Segment, score_function, segment_function, segmented
 
 ModelName = Literal["bpe", "char-bpe", "wordpiece", "unigram"]
-WordPieceScore = Literal["gain", "ratio"]
+WORDPIECE_SCORES = ("gain", "ratio")
 
 AUTO = "auto"  # as a pattern: "polish", unless the model or a pre_tokenizer does the splitting
 UNIGRAM_UNKNOWN = "<unk>"
@@ -41,22 +43,27 @@ class Settings:
     max_words: int = _plain(int, 4, "The most words in one superword token.")
     shortest_path: bool = _plain(bool, False, "Spell words in the fewest tokens, not by merges.")
     prune_from: int | None = _plain(int, None, "Learn so many tokens, and keep the most useful.")
-    score: WordPieceScore = _plain(str, "gain", "WordPiece's likelihood score: gain or ratio.")
+    score: str | Score | None = _plain(
+        str, None, "Merge by this, such as 'count * len(right)'. For WordPiece: gain or ratio."
+    )
+    segment: str | Segment | None = _plain(
+        str, None, "A regex. In training only, each match in a word is a piece of its own."
+    )
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "special_tokens", distinct_tokens(self.special_tokens))
-        for name, choices in (("model", ModelName), ("score", WordPieceScore)):
-            if getattr(self, name) not in get_args(choices):
-                raise MinitokError(
-                    "There is no {name} {self!r}. Choose from {choices}.",
-                    name=name,
-                    self=getattr(self, name),
-                    choices=", ".join(get_args(choices)),
-                )
+        if self.model not in get_args(ModelName):
+            raise MinitokError(
+                "There is no model {model!r}. Choose from {choices}.",
+                model=self.model,
+                choices=", ".join(get_args(ModelName)),
+            )
         for name in ("min_count", "max_token_length", "max_words"):
             if getattr(self, name) is not None and getattr(self, name) < 1:
                 raise MinitokError(
-                    "{name} is {self}, and must be at least 1.", name=name, self=getattr(self, name)
+                    "{name} is {value}, and must be at least 1.",
+                    name=name,
+                    value=getattr(self, name),
                 )
         require_at_most(self.vocab_size, MAX_VOCAB_SIZE, "The vocabulary size")
         smallest = len(self.reserved_tokens) + BYTE_TOKENS * (self.model != "wordpiece")
@@ -68,6 +75,7 @@ class Settings:
                 smallest=smallest,
             )
         self._require_compatible()
+        self._require_sound_rules()
         self.word_splitter  # noqa: B018 (a broken pattern is refused before the corpus is read)
 
     def _require_compatible(self) -> None:
@@ -88,11 +96,8 @@ class Settings:
                     vocab_size=self.vocab_size,
                     max_vocab_size=MAX_VOCAB_SIZE,
                 )
-        # Stored recipes and scripts give these two where they do nothing, so they are not refused.
         if self.max_words != Settings.max_words and not self.superword:
-            warn("max_words has no effect without superword.")
-        if self.score != Settings.score and self.model != "wordpiece":
-            warn("score has no effect, except with the model wordpiece.")
+            raise MinitokError("max_words has no effect without superword.")
         if self.transition is not None and not self.superword:
             raise MinitokError("A transition point needs superword training.")
         if self.superword and not BYTE_TOKENS <= self.transition_size <= self.vocab_size:
@@ -100,12 +105,24 @@ class Settings:
                 "The transition must be from 256 to {vocab_size}.", vocab_size=self.vocab_size
             )
         if self.pattern != AUTO and (self.pre_tokenizer or self.model == "wordpiece"):
-            clash = "A pattern cannot go with a pre_tokenizer, or with WordPiece's own."
-            if self.pattern != "polish":  # stored recipes and scripts pair that one with both
-                raise MinitokError(clash)
-            warn("{clash} The pattern polish has no effect.", clash=clash)
+            raise MinitokError("A pattern cannot go with a pre_tokenizer, or with WordPiece's own.")
         if any(isinstance(step, ByteLevel) for step in steps_of(self.pre_tokenizer)):
             raise MinitokError('Leave ByteLevel out: the model bpe adds it. Try pattern="gpt2".')
+
+    def _require_sound_rules(self) -> None:
+        if self.model == "wordpiece":
+            if self.segment is not None or self.score not in (None, *WORDPIECE_SCORES):
+                raise MinitokError("WordPiece takes no segment, and its score is gain or ratio.")
+        elif self.score is not None:
+            if self.model != "bpe" or self.score in WORDPIECE_SCORES:
+                raise MinitokError(
+                    "A score of your own needs the model bpe, and gain or ratio needs wordpiece."
+                )
+            score_function(self.score)
+        self.segmented(Counter())
+
+    def segmented(self, words: Counter[str]) -> Counter[str]:
+        return words if self.segment is None else segmented(words, segment_function(self.segment))
 
     @property
     def reserved_tokens(self) -> tuple[str, ...]:

@@ -6,14 +6,13 @@ only at double spaces and at numbers of five digits or more. The finished tokeni
 code. It cuts text into phrases and applies all the merges in order.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 
 from minitok import bpe
 from minitok.core.presets import splitter_for
 from minitok.stages.patterns import PHRASE_PATTERN
-from minitok.stages.pre_tokenizers import PreTokenizer, Split
-from minitok.training.counting import WordCounter
+from minitok.stages.pre_tokenizers import Split
 
 
 def train_plainly(
@@ -44,14 +43,3 @@ def train_plainly(
         merges[best] = new_id
         rows = [bpe.merge(row, best, new_id) for row in rows]
     return merges
-
-
-def words_of(phrases: Counter[str], splitter: PreTokenizer | None) -> Counter[str]:
-    by_count = defaultdict(list)
-    for phrase, count in phrases.items():
-        by_count[count].append(phrase)
-    words: Counter[str] = Counter()
-    for count, group in by_count.items():
-        for word, n in WordCounter(splitter).count(group).words.items():
-            words[word] += n * count
-    return words

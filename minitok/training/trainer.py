@@ -28,10 +28,12 @@ def train(texts: Texts, settings: Settings, progress: bool, **counting: Any) -> 
         bpe, counts = train_byte_bpe(words, settings, progress, may_clear=True)
         parts = replace(byte_level_parts(bpe, splitter), merge_counts=counts)
     elif settings.model == "char-bpe":
-        bpe, counts = train_character_bpe(words, settings, progress)
+        bpe, counts = train_character_bpe(settings.segmented(words), settings, progress)
         parts = replace(character_level_parts(bpe, splitter), merge_counts=counts)
     elif settings.model == "unigram":
-        parts = character_level_parts(train_unigram(words, settings, progress), splitter)
+        parts = character_level_parts(
+            train_unigram(settings.segmented(words), settings, progress), splitter
+        )
     else:
         parts = bert_parts(train_wordpiece(words, settings, progress), None)
         parts = replace(parts, pre_tokenizer=splitter)
@@ -58,8 +60,8 @@ def require_words(words: Counter[str]) -> None:
 def warn_if_short(parts: Parts, settings: Settings) -> None:
     if parts.vocab_size < settings.vocab_size:
         warn(
-            "Stopped at {size} of {wanted} tokens: the text has nothing more to learn. Give it "
-            "more text, or ask for fewer tokens.",
+            "Stopped at {size} of {wanted} tokens: nothing is left that may be merged. Give more "
+            "text, or ask for fewer tokens.",
             size=parts.vocab_size,
             wanted=settings.vocab_size,
         )

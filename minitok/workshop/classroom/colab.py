@@ -12,6 +12,7 @@ from minitok.errors import MinitokError
 from minitok.support.files import read_json, write_json, write_text
 from minitok.support.language import set_language
 from minitok.support.messages import translate
+from minitok.support.outputs import writing_folder
 from minitok.support.progress import notice
 
 DRIVE = Path("/content/drive")
@@ -20,7 +21,6 @@ _REPOSITORY = regex.compile(
     r"(?i)(?:(?:https?://|git@)?(?:www\.)?github\.com[/:])?([\w-]+/[\w.-]+?)(?:\.git)?/?", regex.A
 )
 _RELATIVE_LINK = regex.compile(r"```.*?```|`[^`]*`|(?<=\]\()(?!\w+:|#)([^)\s]+)(?=\))", regex.S)
-_STAMP = "<!-- Written by `minitok colab`, which replaces these files. Edit notebooks/ instead. -->"
 _OPENINGS = {
     "en": "**Run the next cell first.** It installs minitok, and asks to use your Google Drive, "
     "where it keeps your solutions. To keep this notebook too, choose File > Save a copy in Drive.",
@@ -66,19 +66,12 @@ def write_copies(clone: Path, address: str, branch: str, force: bool = False) ->
         raise MinitokError(
             "Give a branch of letters, digits and . / - _ only, not {branch!r}.", branch=branch
         )
-    page = clone / COPIES / "README.md"
-    is_ours = page.is_file() and _STAMP.encode() in page.read_bytes()
-    if page.parent.exists() and not is_ours and not force:
-        raise MinitokError(
-            "{parent} was made by other means. To write in it, add --force.", parent=page.parent
-        )
-
     repository, originals = found[1], clone / "notebooks"
     names = {
         language: [p.relative_to(originals).as_posix() for p in sorted(originals.glob(pattern))]
         for language, pattern in (("en", "[0-9][0-9]_*.ipynb"), ("pl", "pl/[0-9][0-9]_*.ipynb"))
     }
-    lines = [_STAMP]
+    lines = ["<!-- Written by `minitok colab`. Edit notebooks/ instead. -->"]
     copies = {}
     for language, heading in (("en", "The course on Colab"), ("pl", "Kurs w Colabie")):
         lines += ["", f"# {heading}", ""]
@@ -87,10 +80,11 @@ def write_copies(clone: Path, address: str, branch: str, force: bool = False) ->
             title = "".join(notebook["cells"][0]["source"]).partition("\n")[0].lstrip("# ")
             lines.append(f"- [{title}]({_address(f'notebooks/{name}', repository, branch)})")
             copies[name] = _for_colab(notebook, name, language, repository, branch)
-    write_text(page, "\n".join(lines) + "\n")
-    for name, notebook in copies.items():
-        write_json(page.parent / name, notebook)
-    return page
+    with writing_folder(clone / COPIES, ["README.md", *copies], force=force) as staged:
+        write_text(staged / "README.md", "\n".join(lines) + "\n")
+        for name, notebook in copies.items():
+            write_json(staged / name, notebook)
+    return clone / COPIES / "README.md"
 
 
 def _address(path: str, repository: str, branch: str) -> str:

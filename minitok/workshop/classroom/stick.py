@@ -20,6 +20,7 @@ from packaging.utils import parse_wheel_filename
 from minitok.corpus.manifest import write_mirror
 from minitok.errors import MinitokError
 from minitok.support.files import read_utf8, write_text
+from minitok.support.outputs import writing_file, written
 from minitok.support.progress import notice
 
 PYTHONS = ("3.11", "3.12", "3.13", "3.14", "3.15")
@@ -31,7 +32,6 @@ SYSTEMS = {
     "macos-intel": ("x86_64-apple-darwin", ["macosx_13_0_x86_64"]),
     "linux": ("x86_64-manylinux_2_28", [f"manylinux{glibc}_x86_64" for glibc in _GLIBCS]),
 }
-_PARTS = ("install.py", "README.txt", "minitok", "mirror", "wheels", "requirements")
 _README = """\
 minitok: how to build a tokenizer for an LLM
 
@@ -46,25 +46,36 @@ Kurs trafi do folderu „minitok” w twoim folderze domowym. Internet nie jest 
 """
 
 
-def make_stick(clone: Path, stick: Path, systems: Sequence[str], pythons: Sequence[str]) -> None:
+def make_stick(
+    clone: Path, stick: Path, systems: Sequence[str], pythons: Sequence[str], force: bool = False
+) -> None:
     """Write the stick, or bring up to date one that was made before."""
-    _require_sound_request(stick, systems, pythons)
+    _require_sound_request(systems, pythons)
     if _run(clone, "git", "status", "--porcelain", "--untracked-files=no"):
         notice("The stick gets the last commit, without the changes that you have not committed.")
     stick = stick.resolve()
-    write_text(stick / "README.txt", _README)
+    if not (force or written(stick / "install.py")) and (stick / "minitok").exists():
+        raise MinitokError(
+            "{path} is in the way. Name a new folder, or add --force.", path=stick / "minitok"
+        )
+    _write(stick / "README.txt", _README, force)
+    _write(stick / "install.py", read_utf8(Path(__file__).with_name("install.py")), force)
     course = _copy_course(clone, stick / "minitok")
-    write_text(stick / "install.py", read_utf8(Path(__file__).with_name("install.py")))
-    write_mirror(stick / "mirror", force=True)
+    write_mirror(stick / "mirror", force)
     for system, python in product(systems, pythons):
         notice("Packages for {system}, Python {python}", system=system, python=python)
         pins = _choose_packages(course, system, python)
         _download(pins, stick / "wheels", system, python)
         # Written last: the installer takes this file to mean that the wheels are there.
-        write_text(stick / "requirements" / f"{system}-{python}.txt", "\n".join(pins) + "\n")
+        _write(stick / "requirements" / f"{system}-{python}.txt", "\n".join(pins) + "\n", force)
 
 
-def _require_sound_request(stick: Path, systems: Sequence[str], pythons: Sequence[str]) -> None:
+def _write(path: Path, text: str, force: bool) -> None:
+    with writing_file(path, force=force) as scratch:
+        write_text(scratch, text)
+
+
+def _require_sound_request(systems: Sequence[str], pythons: Sequence[str]) -> None:
     for system in systems:
         if system not in SYSTEMS:
             raise MinitokError(
@@ -77,12 +88,6 @@ def _require_sound_request(stick: Path, systems: Sequence[str], pythons: Sequenc
             raise MinitokError(
                 "--python takes 3.11 or later, in that form, not {python!r}.", python=python
             )
-    readme = stick / "README.txt"
-    is_ours = readme.is_file() and readme.read_bytes().startswith(_README[:20].encode())
-    if not is_ours and (taken := [part for part in _PARTS if (stick / part).exists()]):
-        raise MinitokError(
-            "{stick} is in the way. Name a new folder for the stick.", stick=stick / taken[0]
-        )
     if not find_spec("uv"):
         raise MinitokError('A stick needs an extra. Run: pip install -e ".[stick]"')
     if not shutil.which("git"):

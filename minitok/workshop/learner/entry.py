@@ -5,11 +5,11 @@ from pathlib import Path
 
 from minitok.corpus import Corpus
 from minitok.corpus.corpora import text_hash
-from minitok.errors import MinitokError
 from minitok.stages.patterns import PATTERNS
 from minitok.stages.pre_tokenizers import before_bytes, pattern_of
 from minitok.support.files import name_key, read_utf8, write_text
 from minitok.support.messages import format_number, translate
+from minitok.support.outputs import require_replaceable, writing_folder
 from minitok.support.progress import printable
 from minitok.tokenizer import Tokenizer
 from minitok.workshop import markdown
@@ -19,7 +19,6 @@ from minitok.workshop.submissions import check_entry, new_entry, participants_fo
 from minitok.workshop.submissions.folders import RECIPE, WRITE_UP
 from minitok.workshop.submissions.report import Report
 from minitok.workshop.submissions.results import baselines
-from minitok.workshop.submissions.writeups import TEMPLATES
 
 FULL, SMALL = "tokenizer.json", "small.tokenizer.json"
 
@@ -40,12 +39,12 @@ def make_entry(
     if source := own_source():
         files[FILE] = source
     record, folder = Record.read(), _folder(name)
-    for file, text in files.items():
-        _require_replaceable(folder / file, text, record)
-    for file, text in files.items():
-        write_text(folder / file, text)
-        record.entry_files[f"{folder.name}/{file}"] = text_hash(text)
-    record.save()
+    for file in files:
+        if not _is_from_an_earlier_release(folder / file, record):
+            require_replaceable(folder / file)
+    with writing_folder(folder, files, force=True, facts={"corpus": corpus.name}) as staged:
+        for file, text in files.items():
+            write_text(staged / file, text)
     print(printable(translate("Wrote participants/{name}. Checking it…", name=folder.name)))
     report = check_entry(folder, corpus=corpus)
     _fill_in(folder / WRITE_UP, _figures(report, corpus, small_bytes), record)
@@ -69,15 +68,10 @@ def _recipe(file: str, tokenizer: Tokenizer) -> str:
     return "\n".join(["[[tokenizer]]", *lines, ""])
 
 
-def _require_replaceable(path: Path, new: str, record: Record) -> None:
-    old = read_utf8(path) if path.exists() else new
-    is_ours = text_hash(old) == record.entry_files.get(f"{path.parent.name}/{path.name}")
-    if not is_ours and old not in (new, *map(read_utf8, TEMPLATES.glob("recipe*.toml"))):
-        raise MinitokError(
-            "{path} was made or changed outside this notebook, so nothing was written. Choose "
-            "another name, or move that file away if it is yours.",
-            path=path,
-        )
+def _is_from_an_earlier_release(path: Path, record: Record) -> bool:
+    """Release 0.1.0 stored these hashes in the learner's record."""
+    stored = record.entry_files.get(f"{path.parent.name}/{path.name}")
+    return path.is_file() and text_hash(read_utf8(path)) == stored
 
 
 def _figures(report: Report, corpus: Corpus, small_bytes: int) -> str:

@@ -14,6 +14,7 @@ from minitok.errors import MinitokError
 from minitok.recipes import Recipe
 from minitok.support.files import name_key
 from minitok.support.messages import translatable, translate
+from minitok.support.outputs import written
 from minitok.tokenizer import Tokenizer
 from minitok.workshop.submissions import fairness, folders
 from minitok.workshop.submissions.fairness import LeakDetector
@@ -33,7 +34,6 @@ from minitok.workshop.submissions.folders import (
     read_recipes,
     require_folder,
 )
-from minitok.workshop.submissions.ownership import Record
 from minitok.workshop.submissions.results import (
     OPEN,
     PROVISIONAL,
@@ -135,7 +135,7 @@ class Checker:
             result.findings.append(Finding.of("copy", message, original=original))
 
     def _retraining(self, recipe: Recipe, path: Path, found: "_Examined") -> list[Finding]:
-        built_on = Record(self._folder).corpus_of(path)
+        built_on = (written(path) or {}).get("corpus")
         size, wanted = found.counted.vocab_size, recipe.settings["vocab_size"]
         is_other_split = bool(built_on) and is_development(built_on or "") != self._is_development
         if is_provisional(self.corpus):

@@ -211,7 +211,7 @@ def _walk(path: Path) -> Iterator[tuple[Path, os.stat_result]]:
     yield path, status
     if stat.S_ISDIR(status.st_mode):
         for inner in sorted(path.iterdir()):
-            if inner.name not in _LEFT_BY_TOOLS:
+            if inner.name not in _LEFT_BY_TOOLS and not inner.match(".minitok-*.part"):
                 yield from _walk(inner)
 
 

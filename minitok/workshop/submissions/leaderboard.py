@@ -10,12 +10,12 @@ from minitok.corpus.reading import Reader
 from minitok.errors import MinitokError
 from minitok.show.figures import COLOURS, Plot, literal, log_x_axis, new_plot
 from minitok.show.tables import save_csv
-from minitok.support.files import write_text
+from minitok.support.files import in_any_case, write_text
+from minitok.support.outputs import require_all_replaceable, writing_folder
 from minitok.support.progress import notice
 from minitok.workshop import markdown
 from minitok.workshop.submissions.checking import Checker
 from minitok.workshop.submissions.findings import in_english
-from minitok.workshop.submissions.ownership import LEADERBOARD, existing, require_own_leaderboard
 from minitok.workshop.submissions.ranking import mark_copies, ranked, references
 from minitok.workshop.submissions.results import (
     CLASSES,
@@ -27,8 +27,9 @@ from minitok.workshop.submissions.results import (
     protocol,
 )
 
+LEADERBOARD = ("README.md", "leaderboard.csv", "leaderboard.png")
 _INTRODUCTION = """\
-<!-- Written by `minitok leaderboard`, which undoes any edits. Keep it out of your entry. -->
+<!-- Written by `minitok leaderboard`. Do not edit it, and keep it out of your entry. -->
 
 # Leaderboard
 
@@ -58,14 +59,17 @@ _LABEL_INCHES = 0.15
 
 
 def read_private(folder: Path, participants: Path, encoding: str = "utf-8") -> dict[str, str]:
-    """Each text file under the folder is one text."""
+    """Each text file under the folder is one text, brought into the shape of the held-out ones."""
     if folder.resolve().is_relative_to(participants.resolve()):
         raise MinitokError(
             "All that is in {participants} gets published. Move {folder} out of it.",
             participants=participants,
             folder=folder,
         )
-    return {str(path): read_text(path, encoding) for path in Reader(encoding).files(folder)}
+    return {
+        str(path): read_text(path, encoding, keep_layout=False)
+        for path in Reader(encoding).files(folder)
+    }
 
 
 @in_english()
@@ -76,8 +80,8 @@ def rebuild(participants: Path, checker: Checker, force: bool = False) -> tuple[
             "There is no folder {participants}. Run this in a clone of minitok.",
             participants=participants,
         )
-    if not force:
-        require_own_leaderboard(participants)
+    page, table, chart = names = [in_any_case(participants, name).name for name in LEADERBOARD]
+    require_all_replaceable(participants, names, force=force)
     corpus, private = checker.corpus, checker.private
     entries = []
     for folder in sorted(participants.iterdir(), key=lambda path: path.name):
@@ -91,10 +95,10 @@ def rebuild(participants: Path, checker: Checker, force: bool = False) -> tuple[
     everyone = [result for group in groups.values() for result in group] + others
     failed = [entry for entry in entries if not entry.passed]
 
-    page, table, chart = (existing(participants, name) for name in LEADERBOARD)
-    save_csv(pd.DataFrame(map(_csv_row, everyone)), table)
-    _chart(everyone, checker).save(chart)
-    write_text(page, _page(groups, others, failed, checker))
+    with writing_folder(participants, names, force=force) as staged:
+        save_csv(pd.DataFrame(map(_csv_row, everyone)), staged / table)
+        _chart(everyone, checker).save(staged / chart)
+        write_text(staged / page, _page(groups, others, failed, checker))
     return len(sound), failed
 
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 from minitok.corpus import Corpus, load_corpus
 from minitok.corpus.corpora import STANDARD_VERSION
 from minitok.errors import MinitokError
-from minitok.support.files import PathLike, require_encoding, write_json, write_text
+from minitok.support.files import PathLike, in_any_case, require_encoding, write_json, write_text
 from minitok.support.messages import format_number, translate
+from minitok.support.outputs import require_all_replaceable, writing_folder
 from minitok.support.progress import printable
 from minitok.workshop import markdown
 from minitok.workshop.submissions.checking import Checker
 from minitok.workshop.submissions.findings import in_english, print_findings, print_wrapped
 from minitok.workshop.submissions.folders import read_contents, require_folder
-from minitok.workshop.submissions.ownership import RESULTS, Record, existing
 from minitok.workshop.submissions.results import (
     PROVISIONAL,
     Entry,
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from minitok.show.figures import Plot
 
 VERSION = 1
+RESULTS = ("results.json", "results.md", "results.png")
 _CHARTED = 5  # with the two baselines, as many bars as there are colours
 
 
@@ -51,14 +52,18 @@ def check_entry(
     require_folder(folder)
     if development and force:
         raise MinitokError("--development saves no results, so --force has no use.")
-    if not (development or force) and _is_sound(folder):
-        Record(folder).require_own_results()
+    if not development and _is_sound(folder):
+        require_all_replaceable(folder, _results_in(folder), force=force)
     corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
     corpus = corpus.development_split() if development else corpus
     with Worker() as worker:
         report = Report(Checker(corpus, worker).check(folder, encoding), corpus)
-    report.save(folder)
+    report.save(folder, force)
     return report
+
+
+def _results_in(folder: Path) -> list[str]:
+    return [in_any_case(folder, name).name for name in RESULTS]
 
 
 def _is_sound(folder: Path) -> bool:
@@ -82,20 +87,17 @@ class Report:
         return not any(finding.kind in ("folder", "development") for finding in self.entry.findings)
 
     @in_english()
-    def save(self, folder: Path) -> bool:
+    def save(self, folder: Path, force: bool = False) -> None:
         if not self.is_kept:
-            return False
-        record = Record(folder)
-        data, page, chart = paths = [existing(folder, name) for name in RESULTS]
-        write_json(data, self.as_json())
-        write_text(page, self.as_markdown())
-        record.remember([data, page], self._corpus.name)
-        if self._measured:
-            self._chart().save(chart)
-            record.remember(paths, self._corpus.name)
-        else:
-            chart.unlink(missing_ok=True)  # it would show tokenizers that are gone
-        return True
+            return
+        data, page, chart = names = _results_in(folder)
+        with writing_folder(
+            folder, names, force=force, facts={"corpus": self._corpus.name}
+        ) as staged:
+            write_json(staged / data, self.as_json())
+            write_text(staged / page, self.as_markdown())
+            if self._measured:
+                self._chart().save(staged / chart)
 
     @in_english()
     def as_json(self) -> dict[str, Any]:

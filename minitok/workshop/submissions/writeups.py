@@ -48,7 +48,9 @@ def template(name: str, language: str) -> str:
 
 def write_up_findings(path: Path, encoding: str = "utf-8") -> list[Finding]:
     """One finding for each kind of fault, with the questions in the write-up's own language."""
-    answers = _answers(read_text(existing_file(path, MAX_WRITE_UP_BYTES), encoding))
+    answers = _answers(
+        read_text(existing_file(path, MAX_WRITE_UP_BYTES), encoding, keep_layout=False)
+    )
     faults: dict[str, list[str]] = {}
     for question, words in answers.items():
         others = [other for asked, other in answers.items() if asked != question]
