@@ -69,7 +69,7 @@ class Tokenizer(Parts):
     ) -> Self:
         """Learn from a string, an iterable of strings, `Weighted` texts, or words with their counts.
 
-        `minitok/training/settings.py` lists the further `settings`, such as `score` and `segment`.
+        `minitok/training/settings.py` lists the further `settings`, such as `score`.
         """
         settings |= {"vocab_size": vocab_size, "pattern": pattern, "special_tokens": special_tokens}
         require_fitting(Settings, settings | {"special_tokens": ()}, "train")

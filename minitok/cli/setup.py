@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from minitok.cli.doctor import doctor
+from minitok.cli.options import Force
 from minitok.errors import MinitokError
 from minitok.support.progress import notice
 
@@ -37,18 +38,21 @@ def stick(
     python: Annotated[
         list[str] | None, Option(help="Such as 3.13. May be repeated. [default: 3.11 to 3.15]")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Put the course, its data and its packages on a stick, for a room with no internet."""
     from minitok.workshop.classroom.stick import PYTHONS, SYSTEMS, make_stick
 
-    make_stick(_clone(), folder, [name.lower() for name in system or SYSTEMS], python or PYTHONS)
+    make_stick(
+        _clone(), folder, [name.lower() for name in system or SYSTEMS], python or PYTHONS, force
+    )
     notice("The stick is ready. Participants follow {folder}.", folder=folder / "README.txt")
 
 
 def colab(
     repository: Annotated[str, Argument(help="Your public copy on GitHub: OWNER/REPOSITORY.")],
     branch: Annotated[str, Option(help="The branch that you will push the copies to.")] = "main",
-    force: Annotated[bool, Option("--force", help="Write in a colab/ of your own.")] = False,
+    force: Force = False,
 ) -> None:
     """Write copies of the notebooks that open on Google Colab, and a page of links to them."""
     from minitok.workshop.classroom.colab import write_copies

@@ -61,7 +61,7 @@ def score_function(score: str | Score) -> Score:
         value = function(left, right, count)
         if value is not None and not (isinstance(value, Real) and value == value):  # NaN is not
             raise MinitokError(
-                "The score of {pair} is {value!r}. It must be a number, or None to forbid the pair.",
+                "The score of {pair} is {value!r}. Give a number, or None to forbid the pair.",
                 pair=(left, right),
                 value=value,
             )

@@ -19,7 +19,7 @@ from minitok.fast.key_table import Ints
 from minitok.models.wordpiece import WordPiece
 from minitok.support.progress import progress_bar
 from minitok.training.pair_index import PairIndex, Words
-from minitok.training.settings import Settings, WordPieceScore
+from minitok.training.settings import Settings
 
 PREFIX = WordPiece.continuing_subword_prefix
 
@@ -61,7 +61,7 @@ class _Search:
         room = alphabet_size + len(words.symbols)
         self._token_count = np.bincount(words.symbols, weights, minlength=room)
         self._total = float(weights.sum())
-        self._score: WordPieceScore = settings.score
+        self._score = settings.score or "gain"
         self._min_count = settings.min_count
         self._offered: list[int] = []
         self._floor = int(self._index.count.max()) + 1
