@@ -67,7 +67,7 @@ class Tokenizer(Parts):
         progress: bool = True,
         **settings: Any,
     ) -> Self:
-        """Learn from a string, an iterable of strings, `Weighted` texts, or words with their counts.
+        """Learn from a string, several strings, `Weighted` texts, or words with their counts.
 
         `minitok/training/settings.py` lists the further `settings`, such as `score`.
         """

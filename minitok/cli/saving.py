@@ -68,4 +68,4 @@ class Output:
                 )
             tokenizer.save(files.enter_context(writing_file(self.path, force=self.force)))
         if tokenizer.chat_template or tokenizer.config:
-            warn("A file has no place for the chat template and other settings. Write a folder.")
+            warn("A file has no place for a chat template or other settings. Give -o a folder.")

@@ -62,6 +62,10 @@ def train(
 ) -> None:
     """Train a tokenizer on your own text."""
     started = time.perf_counter()
+    Settings(**settings)
+    if extend:
+        others = {"counts_dir": counts_dir, "min_word_count": min_word_count > 1}
+        _require_only_limits([*settings, *filter(others.get, others)])
     reader = Reader.of(encoding, field, keep_layout, glob)
     sources = Sources(inputs, reader, weight, share)
     target = Output.named(
@@ -71,8 +75,6 @@ def train(
     workers = workers_or_default(workers, inputs)
 
     if extend:
-        others = {"counts_dir": counts_dir, "min_word_count": min_word_count > 1}
-        _require_only_limits([*settings, *filter(others.get, others)])
         base = Tokenizer.load(with_its_settings(extend) if target.is_folder else extend)
         limits = {"vocab_size": Settings.vocab_size} | settings
         tokenizer = base.extend(sources.texts(reader.texts), workers=workers, **limits)

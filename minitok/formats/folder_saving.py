@@ -50,7 +50,8 @@ def changes_to(folder: Path, parts: Parts) -> Changes:
         raise MinitokError("{folder} is a file, and a folder is needed here.", folder=folder)
     finish_saving(folder)
     files, earlier = folders.files_in(folder), _earlier(folder)
-    if earlier and not parts.config and earlier.vocab.items() <= parts.vocab.items():
+    grows = earlier and earlier.vocab.items() <= parts.vocab.items()
+    if earlier and grows and not parts.config:
         parts = _inheriting(parts, earlier)  # it was loaded from the tokenizer's file alone
 
     texts = {TOKENIZER: to_json(parts), CONFIG: as_json(config_of(parts))} | _templates(parts)
@@ -63,7 +64,7 @@ def changes_to(folder: Path, parts: Parts) -> Changes:
         name = path.relative_to(folder).as_posix()
         changes.setdefault(name, None)
         spare_names = (f"{name}.old{number or ''}" for number in count())
-        if not _is_builtin(path):
+        if not (_is_builtin(path) or (grows and path.name.lower() in folders.OLDER_SETTINGS)):
             changes[next(n for n in spare_names if not (folder / n).exists())] = path.read_bytes()
     return changes
 

@@ -65,7 +65,11 @@ def read_folder(folder: Path, pattern: str | None = None, lowercase: bool | None
     parts = _READERS[layout_of(files)[0]](files, config, pattern, family)
     with reading(CONFIG):
         if not isinstance(parts.model, family.model):
-            raise MinitokError("Its class needs a {model} model.", model=family.model.__name__)
+            raise MinitokError(
+                "{name} needs a {model} model.",
+                name=stated.get("tokenizer_class", MODEL_CONFIG),
+                model=family.model.__name__,
+            )
         parts = folder_config.with_named_tokens(parts, config, listed_tokens_win=ADDED in stated)
         if TOKENIZER not in files:
             parts = folder_config.with_outer_tokens(parts, config)

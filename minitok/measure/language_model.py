@@ -22,6 +22,7 @@ from minitok.measure.subjects import Measurables, as_subjects
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
+ORDER = 5  # of the model that ranks entries; docs/language-models.md says why
 _UNSEEN = -1
 
 

@@ -18,7 +18,7 @@ class Truncation:
     direction: Side = "right"
 
     def __post_init__(self) -> None:
-        require_fitting(Truncation, vars(self))
+        require_fitting(Truncation, vars(self), "Truncation")
 
     def kept(self, lengths: list[int], controls: int) -> list[slice]:
         """The part to keep of each of the one or two texts."""
@@ -61,7 +61,7 @@ class Padding:
     pad_type_id: int = 0
 
     def __post_init__(self) -> None:
-        require_fitting(Padding, vars(self))
+        require_fitting(Padding, vars(self), "Padding")
         if (self.pad_to_multiple_of or 0) < 0:
             raise MinitokError("pad_to_multiple_of cannot be negative.")
         require_at_most(self.target(1), MAX_PADDED_LENGTH, "The padded length")

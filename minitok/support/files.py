@@ -26,7 +26,7 @@ _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": _ZSTD}
 
 _DOCUMENT = translatable(
-    "{name} is a document ({kind}), not plain text. Save its text as .txt, or a table as .csv. If "
+    "{name} is a {kind} file, not plain text. Save its text as .txt, or a table as .csv. If "
     "it is an archive, unpack it."
 )
 _PACKED = translatable(
@@ -37,8 +37,8 @@ _LFS = translatable(
 )
 _SIGNATURES = {
     rb"%PDF-": (_DOCUMENT, "PDF"),
-    rb"PK\x03\x04": (_DOCUMENT, "DOCX, XLSX, ODT, ZIP"),
-    rb"\xd0\xcf\x11\xe0": (_DOCUMENT, "Word, Excel"),
+    rb"PK\x03\x04": (_DOCUMENT, "DOCX/XLSX/ODT/ZIP"),
+    rb"\xd0\xcf\x11\xe0": (_DOCUMENT, "Word/Excel"),
     rb"\{\\rtf": (_DOCUMENT, "RTF"),
     rb"\x89PNG|\xff\xd8\xff": (translatable("{name} is a picture, not text."), ""),
     rb"(?s).{257}ustar[\0 ]": (translatable("{name} is a tar archive. Unpack it first."), ""),
