@@ -8,11 +8,12 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from minitok import adding
 from minitok.bpe import Merges
 from minitok.chat.builtin import CHAT_FORMATS
 from minitok.core.decoding import IdsToText
 from minitok.core.encoding import Encoding, Trace, resolve_padding, resolve_truncation
-from minitok.core.parts import Parts
+from minitok.core.parts import Parts, distinct_tokens
 from minitok.errors import MinitokError, warn
 from minitok.formats import merge_lists
 from minitok.formats.folder_saving import save_folder
@@ -129,6 +130,16 @@ class Tokenizer(Parts):
             named = {**self.named_tokens, **parts["named_tokens"]}
             parts["named_tokens"] = {role: token for role, token in named.items() if token}
         return dataclasses.replace(self, **parts)
+
+    def with_tokens(self, contents: Iterable[str], *, special: bool = False) -> Self:
+        """A copy with these tokens added. New ones take the next free ids.
+
+        Every text still decodes as it did. A token that would change that is refused.
+        """
+        contents = distinct_tokens(contents)
+        return self._of(
+            adding.harmless(self, super().with_tokens(contents, special=special), contents)
+        )
 
     def with_vocab_size(self, vocab_size: int) -> Self:
         """This BPE tokenizer as it was when training had reached `vocab_size` tokens."""

@@ -1,9 +1,11 @@
 """Tests never touch the network. Those that need outside data skip, with the reason."""
 
+import hashlib
 import io
 import os
 import sys
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -156,18 +158,24 @@ def server(no_data, monkeypatch):
             else:
                 self.reply(404 if route is None else 200, route or b"")
 
+        do_HEAD = do_GET
+
         def reply(self, status, body=b"", **headers):
             self.send_response(status)
-            for name, value in ({"Content_Length": len(body)} | headers).items():
+            as_the_hub = {"ETag": hashlib.sha256(body).hexdigest(), "X_Repo_Commit": "0" * 40}
+            as_the_hub |= {"X_Error_Code": "EntryNotFound"} if status == 404 else {}
+            for name, value in ({"Content_Length": len(body)} | as_the_hub | headers).items():
                 self.send_header(name.replace("_", "-"), str(value))
             self.end_headers()
-            self.wfile.write(body)
+            self.wfile.write(body * (self.command == "GET"))
 
         def log_message(self, *arguments):
             pass
 
     monkeypatch.delenv("MINITOK_OFFLINE")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(no_data.with_name("hf")))
+    monkeypatch.setattr("huggingface_hub.constants.HF_TOKEN_PATH", str(no_data.with_name("token")))
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as httpd:
         httpd.routes, httpd.requests = {}, []
         httpd.url = f"http://127.0.0.1:{httpd.server_port}"
@@ -175,3 +183,14 @@ def server(no_data, monkeypatch):
         threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
         yield httpd
         httpd.shutdown()
+
+
+@pytest.fixture
+def link():
+    def make(path, target):
+        with suppress(OSError):
+            path.symlink_to(target, target_is_directory=target.is_dir())
+        if not path.is_symlink():  # Wine raises no error, and makes no link either
+            pytest.skip("needs the right to make symbolic links")
+
+    return make

@@ -7,9 +7,10 @@ from hypothesis import given
 from minitok import MinitokError, Tokenizer
 from minitok.stages import normalizers
 from minitok.stages.added_tokens import AddedToken
+from minitok.stages.lengths import Truncation
 from minitok.stages.patterns import PATTERNS
 from minitok.stages.pre_tokenizers import Metaspace
-from tests.support import FIXTURES, any_text, random_texts
+from tests.support import any_text, random_texts
 
 BYTES = Tokenizer.from_merges({})
 
@@ -249,7 +250,39 @@ def test_the_polish_pattern():
     assert set(PATTERNS) == {"polish", "gpt2", "cl100k", "o200k"}
 
 
-def test_a_pickle_of_the_first_release_is_whole():
-    tok = pickle.loads((FIXTURES / "release-0.1.0" / "tokenizer.pickle").read_bytes())
-    assert tok.apply_chat_template([{"role": "ab", "content": ""}])[:2] == [257, 256]
-    assert tok.with_tokens(["kot"]).config == {}
+def test_an_added_token_changes_no_text(sample):
+    pieces = Tokenizer.train("kot kotek", 30, model="wordpiece", progress=False).with_tokens(["ko"])
+    assert pieces.decode(pieces.encode("kotek ko"), skip_special_tokens=True) == "kotek ko"
+    assert pieces.encode("ko", add_special_tokens=False) == [pieces.vocab["ko"]]
+    spaced = Tokenizer.train("kot", 260, model="char-bpe", pre_tokenizer=Metaspace())
+    for tok, token, special in (
+        (BYTES, "a", True),
+        (spaced, "ek", False),
+        (spaced, "<0x41>", False),
+    ):
+        with pytest.raises(MinitokError, match="what texts decode to"):
+            tok.with_tokens([token], special=special)
+
+
+def test_named_tokens_join_those_that_are_there():
+    tok = BYTES.with_chat_template("chatml").replace(named_tokens={"pad_token": "<|im_start|>"})
+    assert tok.named_tokens == {"eos_token": "<|im_end|>", "pad_token": "<|im_start|>"}
+
+
+def test_max_length_is_heeded_beside_a_truncation():
+    assert BYTES("kotek", truncation=Truncation(3), max_length=2).ids == [107, 111]
+
+
+def test_a_start_that_was_stripped_is_not_marked():
+    splitter = Metaspace(prepend_scheme="first")
+    tok = Tokenizer.train("Ala", 260, model="char-bpe", pre_tokenizer=splitter)
+    tok = tok.replace(normalizer=normalizers.Strip())
+    oracle = pytest.importorskip("tokenizers").Tokenizer.from_str(tok.to_json())
+    assert tok.encode(" Ala") == tok(" Ala").ids == oracle.encode(" Ala").ids != tok.encode("Ala")
+
+
+def test_resizing_moves_no_special_token_in_silence(small, outside):
+    with pytest.warns(UserWarning, match="999 → 499"):
+        small.with_vocab_size(500)
+    tok = Tokenizer.load(outside("cl100k_base"), pattern="cl100k")
+    assert tok.with_vocab_size(tok.vocab_size).special_tokens["<|endoftext|>"] == 100257

@@ -5,13 +5,13 @@ import os
 import tempfile
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from minitok.corpus.cleaning import Removals, Work
 from minitok.corpus.extraction import wolne_lektury_body
 from minitok.errors import MinitokError, UnavailableError, warn
-from minitok.support.downloads import NotFoundError, download, read_range
+from minitok.support import hub
+from minitok.support.downloads import STALL_SECONDS, NotFoundError
 
 DATA_SET = "SlayerLab/polish-dynaword"
 CREDIT = f"Polish DynaWord (https://huggingface.co/datasets/{DATA_SET}), CC BY-SA 4.0."
@@ -24,10 +24,8 @@ _SOURCES = (
 
 
 def works(source: str, removed: Removals, retries: int) -> Generator[Work, None, None]:
-    endpoint = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-    url = f"{endpoint}/datasets/{DATA_SET}/resolve/main/data/{source}/{source}.parquet"
     try:
-        for number, row in enumerate(_rows(url, retries), 1):
+        for number, row in enumerate(_rows(f"data/{source}/{source}.parquet", retries), 1):
             name, text = str(row.get("id") or f"row {number}"), row["text"] or ""
             if source == "wolne_lektury":
                 text = text.replace("\r\n", "\n")
@@ -43,13 +41,13 @@ def works(source: str, removed: Removals, retries: int) -> Generator[Work, None,
         ) from None
 
 
-def _rows(url: str, retries: int) -> Iterator[dict[str, Any]]:
+def _rows(path: str, retries: int) -> Iterator[dict[str, Any]]:
     try:
         import pyarrow
         from pyarrow import parquet
     except ImportError:
         raise MinitokError('DynaWord needs an extra. Run: pip install ".[parquet]"') from None
-    with _opened(url, retries) as file:
+    with _opened(path, retries) as file:
         try:
             # Without these two settings a whole row group is read at once, and it may be the file.
             table = parquet.ParquetFile(file, buffer_size=BUFFER_BYTES, pre_buffer=False)
@@ -57,7 +55,7 @@ def _rows(url: str, retries: int) -> Iterator[dict[str, Any]]:
             if "string" not in types.get("text", ""):
                 raise MinitokError(
                     "{url} has no column of text named 'text', only {types}.",
-                    url=url,
+                    url=path,
                     types=list(types),
                 )
             columns = [name for name in ("id", "text", "license", "author") if name in types]
@@ -65,46 +63,69 @@ def _rows(url: str, retries: int) -> Iterator[dict[str, Any]]:
                 yield from batch.to_pylist()
         except (pyarrow.ArrowException, OSError) as error:
             raise MinitokError(
-                "{url} is damaged, or is not Parquet: {error}", url=url, error=error
+                "{url} is damaged, or is not Parquet: {error}", url=path, error=error
             ) from None
 
 
 @contextmanager
-def _opened(url: str, retries: int) -> Iterator[io.IOBase]:
-    if probe := read_range(url, 0, 1, retries=retries):
-        yield _RemoteFile(url, probe[1], retries)
+def _opened(path: str, retries: int) -> Iterator[io.IOBase]:
+    if hub.is_out_of_reach():
+        raise UnavailableError("There is no network, or MINITOK_OFFLINE or HF_HUB_OFFLINE is set.")
+    remote = _RemoteFile(path, retries)
+    if remote.size:
+        yield remote
         return
-    warn("{url} is not served in parts, so all of it is downloaded.", url=url)
+    warn("{url} is not served in parts, so all of it is downloaded.", url=path)
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / url.rpartition("/")[2]
-        download(url, path, retries=retries)
-        with path.open("rb") as file:
+        repository = hub.Repository(DATA_SET, repo_type="dataset", local_dir=folder)
+        if not (whole := repository.file(path)):
+            raise repository.missing()
+        with whole.open("rb") as file:
             yield file
 
 
 class _RemoteFile(io.RawIOBase):
-    """A file whose every read is an HTTP range request."""
+    """A file whose every read is an HTTP range request. Its size is 0 if those are not served."""
 
-    def __init__(self, url: str, size: int, retries: int) -> None:
-        self._url, self._size, self._retries = url, size, retries
-        self._position = 0
+    def __init__(self, path: str, retries: int) -> None:
+        from huggingface_hub import hf_hub_url, utils
+
+        self._url = hf_hub_url(DATA_SET, path, repo_type="dataset", endpoint=hub.endpoint())
+        self._library: Any = utils
+        self._retries, self._position = retries, 0
+        with (
+            hub.plain_errors(self._url),
+            self._library.http_stream_backoff(**self._request(1)) as answer,
+        ):
+            self._library.hf_raise_for_status(answer)
+            size = answer.headers.get("Content-Range", "").removeprefix("bytes 0-0/")
+        self.size = int(size) if size.isdecimal() else 0
+
+    def _request(self, size: int) -> dict[str, Any]:
+        span = f"bytes={self._position}-{self._position + size - 1}"
+        headers = self._library.build_hf_headers() | {"Range": span, "Accept-Encoding": "identity"}
+        patience = {"max_retries": self._retries, "timeout": STALL_SECONDS}
+        return {"method": "GET", "url": self._url, "headers": headers, **patience}
 
     def readable(self) -> bool:
         return True
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        self._position = offset + (0, self._position, self._size)[whence]
+        self._position = offset + (0, self._position, self.size)[whence]
         return self._position
 
     def read(self, size: int = -1) -> bytes:
-        left = self._size - self._position
+        left = self.size - self._position
         size = left if size < 0 else min(size, left)
         if size <= 0:
             return b""
-        answer = read_range(self._url, self._position, size, retries=self._retries)
-        if answer is None or answer[1] != self._size:
+        with hub.plain_errors(self._url):
+            answer = self._library.http_backoff(**self._request(size))
+            self._library.hf_raise_for_status(answer)
+        span = f"bytes {self._position}-{self._position + size - 1}/{self.size}"
+        if answer.headers.get("Content-Range") != span or len(answer.content) != size:
             raise UnavailableError(
                 "{url} changed while it was being read. Try again.", url=self._url
             )
         self._position += size
-        return answer[0]
+        return bytes(answer.content)

@@ -8,51 +8,51 @@ from pathlib import Path
 from typing import Any, Self
 
 import torch
-from huggingface_hub import snapshot_download
-from huggingface_hub.errors import HFValidationError
 from safetensors import SafetensorError
 from torch import Tensor
 from torch.nn import functional
 
-from minitok.errors import MinitokError, UnavailableError
+from minitok.errors import MinitokError
 from minitok.formats.folders import (
+    CHAT_TEMPLATE,
     CONFIG,
     LAYOUTS,
     MODEL_CONFIG,
     OLDER_SETTINGS,
+    TOKENIZER,
     files_in,
+    has_tokenizer,
     template_files,
 )
+from minitok.formats.hub import is_hub_name
 from minitok.formats.model_settings import GENERATION_CONFIG
 from minitok.lm.gpt import DEVICE
-from minitok.support.downloads import is_offline
-from minitok.support.files import PathLike
+from minitok.support.files import PathLike, read_json
+from minitok.support.hub import Repository
 from minitok.support.progress import with_progress
 from minitok.support.staging import whole_folder
 from minitok.tokenizer import Tokenizer
-
-_FILES = ["*.json", "*.txt", "*.jinja", "model*.safetensors"]  # no pickles, which can run code
 
 
 def model_folder(name: PathLike) -> Path:
     """A folder as it is, or a hub model's place in Hugging Face's cache, downloaded if need be."""
     if Path(name).is_dir():
         return Path(name)
-    try:
-        return Path(
-            snapshot_download(
-                str(name),
-                allow_patterns=_FILES,
-                ignore_patterns=["onnx/*"],
-                local_files_only=is_offline(),
-            )
-        )
-    except (OSError, HFValidationError):
-        raise UnavailableError(
-            "{name} is no folder, and the hub did not deliver a model of that name. Check the "
-            "spelling, the connection and MINITOK_OFFLINE. A gated model needs HF_TOKEN.",
-            name=str(name),
-        ) from None
+    if not is_hub_name(str(name)) and not str(name).replace("-", "").isalnum():
+        raise MinitokError("There is no folder {path}.", path=name)
+    repository = Repository(str(name))
+    if not (config := repository.file(MODEL_CONFIG)):
+        raise repository.missing()
+    for file in (GENERATION_CONFIG, CONFIG, TOKENIZER, CHAT_TEMPLATE, *OLDER_SETTINGS):
+        repository.file(file)
+    if not has_tokenizer(config.parent):
+        for file in chain(*LAYOUTS):
+            repository.file(file)
+    if not repository.file("model.safetensors"):  # never a pickle, which can run code
+        index = repository.file("model.safetensors.index.json")
+        if not index or not all(map(repository.file, set(read_json(index)["weight_map"].values()))):
+            raise repository.missing()
+    return config.parent
 
 
 def model_files_in(folder: Path) -> list[str]:

@@ -180,11 +180,11 @@ class RegexEditor(Editor):
     @abstractmethod
     def regex(self) -> str: ...
 
-    def rewrite(self, match: str) -> str:
+    def replacement(self, match: str) -> str:
         return ""
 
     def edits(self, text: str) -> list[tuple[Span, str]]:
-        return [((s, e), self.rewrite(text[s:e])) for s, e in find_spans(self.regex, text)]
+        return [((s, e), self.replacement(text[s:e])) for s, e in find_spans(self.regex, text)]
 
 
 @dataclass(frozen=True)
@@ -202,7 +202,7 @@ class Replace(RegexEditor):
     def regex(self) -> str:
         return self.pattern if self.is_regex else regex.escape(self.pattern)
 
-    def rewrite(self, match: str) -> str:
+    def replacement(self, match: str) -> str:
         return self.content
 
 
@@ -227,7 +227,7 @@ class Strip(RegexEditor):
 class _SpaceOutChinese(RegexEditor):
     regex = bert_characters.CHINESE
 
-    def rewrite(self, match: str) -> str:
+    def replacement(self, match: str) -> str:
         return f" {match} "
 
 

@@ -6,7 +6,7 @@ import ssl
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -101,8 +101,8 @@ def local_folders() -> list[Path]:
     return [folder for folder in dict.fromkeys(folders) if os.access(folder, os.X_OK)]
 
 
-def is_offline() -> bool:
-    return os.environ.get("MINITOK_OFFLINE", "").lower() not in ("", "0", "false", "no")
+def is_offline(variable: str = "MINITOK_OFFLINE") -> bool:
+    return os.environ.get(variable, "").lower() not in ("", "0", "false", "no", "off")
 
 
 def find_local(name: str) -> Path | None:
@@ -119,7 +119,7 @@ def fetch(file: RemoteFile) -> Path:
             damaged.append(path)
     target = cache_folder() / file.name
     try:
-        download(file.url, target, sha256=file.sha256)
+        download(file.url, target, file.sha256)
     except UnavailableError as error:
         if damaged:
             message = translate(
@@ -133,55 +133,29 @@ def fetch(file: RemoteFile) -> Path:
     return target
 
 
-def download(
-    url: str,
-    target: Path,
-    *,
-    sha256: str | None = None,
-    max_bytes: int | None = None,
-    retries: int = RETRIES,
-    headers: Mapping[str, str] | None = None,
-) -> None:
+def download(url: str, target: Path, sha256: str) -> None:
     """Save `url` as `target`, which is touched only once the whole file has arrived intact."""
 
     def attempt() -> None:
         with replacing(target) as scratch:
-            with scratch.open("wb") as file, _answer(url, headers or {}) as response:
-                file.writelines(_blocks(url, response, target.name, max_bytes))
-            if sha256 is not None and sha256_of(scratch) != sha256:
-                message = translate(
+            with scratch.open("wb") as file, _answer(url) as response:
+                file.writelines(_blocks(url, response, target.name, None))
+            if sha256_of(scratch) != sha256:
+                raise MinitokError(
                     "{url} does not match its SHA-256 hash, so it was not kept. A proxy or "
                     "a login page may be in the way: try another network, or a mirror.",
                     url=url,
                 )
-                raise MinitokError(message)
 
-    _retrying(url, attempt, retries)
+    _retrying(url, attempt, RETRIES)
 
 
 def read_page(url: str, *, max_bytes: int, retries: int = 0) -> bytes:
     """A small file, in memory. A redirect is followed only within the same host."""
 
     def attempt() -> bytes:
-        with _answer(url, {}, _refuse_another_host) as response:
+        with _answer(url, _refuse_another_host) as response:
             return b"".join(_blocks(url, response, None, max_bytes))
-
-    return _retrying(url, attempt, retries)
-
-
-def read_range(url: str, start: int, size: int, *, retries: int = 0) -> tuple[bytes, int] | None:
-    """A part of a file, and the whole file's size. None if the server sends only whole files."""
-    span = f"{start}-{start + size - 1}"
-
-    def attempt() -> tuple[bytes, int] | None:
-        with _answer(url, {"Range": f"bytes={span}", "Accept-Encoding": "identity"}) as response:
-            sent, _, total = response.headers.get("Content-Range", "").partition("/")
-            if sent != f"bytes {span}" or not total.isdecimal():
-                return None
-            part = b"".join(_blocks(url, response, None, size))
-            if len(part) < size:
-                raise _PassingError("{url} was cut short. Check the connection.", url=url)
-            return part, int(total)
 
     return _retrying(url, attempt, retries)
 
@@ -217,16 +191,13 @@ def _has_answered(url: str) -> bool:
 
 
 @contextmanager
-def _answer(
-    url: str, headers: Mapping[str, str], *checks: Callable[..., None]
-) -> Iterator["requests.Response"]:
+def _answer(url: str, *checks: Callable[..., None]) -> Iterator["requests.Response"]:
     import requests
 
     try:
-        if not _has_answered(url):
-            _require_connection(url)
+        if not (_has_answered(url) or is_reachable(url)):
+            raise requests.ConnectionError
         with _session() as session:
-            session.headers.update(headers)
             session.hooks["response"].extend(checks)
             with session.get(url, stream=True, timeout=STALL_SECONDS) as response:
                 _hosts_that_answered.add(urlsplit(url).netloc)
@@ -272,24 +243,24 @@ def _session() -> "requests.Session":
     return session
 
 
-def _require_connection(url: str) -> None:
+def is_reachable(url: str) -> bool:
     """Connect in a thread: a socket's time-out leaves out DNS, and starts anew for each address."""
-    from requests import ConnectTimeout
     from requests.utils import get_environ_proxies, select_proxy
 
+    connected = threading.Event()
+
     def connect() -> None:
-        with suppress(OSError, ValueError):  # the request itself will fail as quickly, and say why
+        with suppress(OSError, ValueError):
             address = select_proxy(url, get_environ_proxies(url)) or url
             server = urlsplit(address if "//" in address else f"//{address}")
-            if server.hostname:
-                port = server.port or (443 if server.scheme == "https" else 80)
-                socket.create_connection((server.hostname, port), STALL_SECONDS).close()
+            port = server.port or (443 if server.scheme == "https" else 80)
+            socket.create_connection((server.hostname, port), STALL_SECONDS).close()
+            connected.set()
 
     thread = threading.Thread(target=connect, daemon=True)
     thread.start()
     thread.join(CONNECT_SECONDS)
-    if thread.is_alive():
-        raise ConnectTimeout
+    return connected.is_set()
 
 
 def _refuse_another_host(response: "requests.Response", **_: object) -> None:

@@ -61,8 +61,7 @@ def test_records_and_arrays_get_a_notice(cli):
     Path("a.jsonl").write_bytes(b"{}")
     result = cli("encode", "t.json", "a.jsonl")
     assert result.out == "123 125\n" and "minitok tokenize" in result.err
-    assert "minitok tokenize" in cli("encode", "t.json", "-o", "a.bin", stdin=b"a").err
-    assert Path("a.bin").read_bytes() == b"97\n"
+    assert cli("encode", "t.json", "-o", "a.bin", stdin=b"a").refused("minitok tokenize")
 
 
 def test_another_librarys_tokenizer(cli):

@@ -1,13 +1,18 @@
 """No command destroys what a user made."""
 
+import errno
 import json
 import os
+import shutil
 import sys
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import pytest
 
-from minitok import Tokenizer
+from minitok import MinitokError, Tokenizer
+from minitok.cli import main
 
 TRAIN = ["train", "a.txt", "--vocab-size", 260]
 SWEEP = ["sweep", "a.txt", "--text", "a.txt", "--sizes", 260]
@@ -76,13 +81,83 @@ def test_a_command_replaces_its_own_file_until_it_is_edited(cli, command, file):
     assert cli(*command, "--force").code == 0
 
 
-def test_what_the_first_release_wrote_is_known_by_its_facts(cli):
-    Path("tokenizer.json").write_bytes(b"old")
-    Path("tokenizer.training.json").write_bytes(b'{"merge_counts": []}')
-    os.utime("tokenizer.training.json", (0, 0))  # so the tokenizer was saved later
-    assert cli(*TRAIN).refused("--force")
-    os.utime("tokenizer.json", (0, 0))
-    assert cli(*TRAIN).code == 0
+def test_a_file_whose_record_is_gone_is_somebody_elses(cli):
+    cli(*SWEEP)
+    for path in Path("minitok-sweep").iterdir():
+        if path.name != "sweep.csv":
+            path.unlink()
+    assert cli(*SWEEP).refused("--force")
+
+
+def test_a_link_stays_a_link_and_a_mode_stays(cli, link):
+    Path("real.json").touch(mode=0o600)
+    link(Path("tokenizer.json"), Path("real.json").absolute())
+    mode = Path("real.json").stat().st_mode
+    assert cli(*TRAIN).code == cli(*TRAIN).code == 0
+    assert Path("tokenizer.json").is_symlink() and Path("real.json").stat().st_mode == mode
+    assert Tokenizer.load("real.json").vocab_size == 260
+
+
+def test_a_full_disk_leaves_a_folder_as_it_was(cli, monkeypatch):
+    before, write = {path: path.read_bytes() for path in Path("chat").iterdir()}, Path.write_bytes
+
+    def nearly_full(path, data):
+        if path.name == "chat_template.jinja":
+            raise OSError(errno.ENOSPC, "No space left on device", str(path))
+        write(path, data)
+
+    monkeypatch.setattr(Path, "write_bytes", nearly_full)
+    result = cli("convert", "chat", "--chat-template", "llama-3.1", "-o", "chat", "--force")
+    assert result.refused(str(Path("chat/chat_template.jinja")))
+    assert {path: path.read_bytes() for path in Path("chat").iterdir()} == before
+
+
+def run_until_killed(command, renames):
+    """The process dies just before its n-th rename. True if it needed fewer."""
+    if not (child := os.fork()):
+        left = iter(range(renames, -1, -1))
+        sys.addaudithook(lambda event, _: event == "os.rename" and not next(left) and os._exit(9))
+        with suppress(SystemExit):
+            main(command)
+        os._exit(0)
+    return os.waitpid(child, 0)[1] == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+@pytest.mark.parametrize(
+    "command",
+    [
+        "convert u.json --chat-template llama-3.1 -o out",
+        "train a.txt --extend chat --vocab-size 265 -o out",
+        "tokenize u.json a.txt -o out/a.bin",
+    ],
+)
+def test_after_a_kill_a_folder_is_whole_and_the_next_run_works(cli, command):
+    def state():  # as another program finds it
+        names = ("tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
+        return [Path("out", name).read_bytes() for name in names]
+
+    for renames in count():
+        shutil.rmtree("out", ignore_errors=True)
+        cli("convert", "u.json", "--chat-template", "chatml", "-o", "out")
+        old = state()
+        is_done = run_until_killed(command.split(), renames)
+        found = state()
+        assert cli(*command.split()).code == 0
+        assert found in (old, state())
+        assert not list(Path().rglob(".minitok-*"))
+        if is_done:
+            break
+    assert renames > 2
+
+
+def test_a_strangers_folder_cannot_make_a_reader_write_through_a_link(link):
+    Path("chat/.minitok-ready").mkdir()
+    Path("chat/.minitok-ready/x").write_bytes(b"planted")
+    link(Path("chat/x"), Path("ids.txt").absolute())
+    with pytest.raises(MinitokError, match="cut short"):
+        Tokenizer.load("chat")
+    assert Path("ids.txt").read_bytes() == b"97"
 
 
 def test_a_final_slash_means_a_folder(cli):
@@ -126,14 +201,15 @@ def test_convert_replaces_its_own_folder_but_no_other_tokenizer(cli):
     assert cli("convert", "v.json", "-o", "out").code == 0
     assert cli("convert", "v.json", "-o", "chat").refused("--force")
     assert cli("convert", "v.json", "-o", Path.cwd().anchor).refused("whole disk")
-    assert "name its folder" in cli("convert", "chat/tokenizer.json", "-o", "other").err
+    cli("convert", "chat/tokenizer.json", "-o", "other")
+    assert Tokenizer.load("other").chat_template
 
 
 @pytest.mark.parametrize(
     ("command", "said"),
     [
-        ("count a.counts --keep-layout -o b.counts", "no effect on saved counts"),
-        ("count a.txt --weight a.txt=2 --weight a.txt=3 -o b.counts", "two weights"),
+        ("count a.counts --tidy -o b.counts", "for text, not counts"),
+        ("count a.txt --weight a.txt=2 --weight a.txt=3 -o b.counts", "only once"),
         ("measure u.json --text a.txt --corpus sample", "--corpus has no effect"),
         ("measure u.json --text a.counts", "holds word counts"),
         ("convert chat --merges-key rules -o other", "merges_key is for"),

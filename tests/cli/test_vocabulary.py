@@ -61,7 +61,7 @@ def written(folder="minitok-split"):
 def test_split_holds_out_stretches_and_removes_what_training_has(cli):
     lines = [f"Żaba {n:03}" for n in range(1_000)]
     lines[95], lines[195] = "ŻABA 001", "żaba\t002"
-    Path("a.txt").write_text("\ufeff" + "\r\n\r\n".join(lines), encoding="utf-8", newline="")
+    Path("a.txt").write_text("\ufeff" + "\r\n".join(lines), encoding="utf-8", newline="")
     assert "them too: 2." in cli("split", "a.txt").err
     training, heldout = written()
     assert training == [line for n, line in enumerate(lines) if n % 100 < 90]

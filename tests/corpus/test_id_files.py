@@ -83,3 +83,16 @@ def test_mistakes(texts, small):
     ]:
         with pytest.raises(MinitokError, match=cause):
             tokenize_files(tok, "in", output, eot=eot)
+
+
+def test_documents_stay_apart_and_as_written(cli, small):
+    small.save("t.json")
+    Path("a.md").write_bytes(b"a\n\nb  \n\n---\n")
+    Path("b.txt").write_bytes(b"Kot.\n<|endoftext|>\nPies.")
+    command = ["tokenize", "t.json", "a.md", "b.txt", "-o", "ids.bin"]
+    for flags, ends in (([], 0), (["--special"], 1)):
+        said = cli(*command, *flags).err
+        ids = np.fromfile("ids.bin", "<u2").tolist()
+        assert small.decode(ids) == "a\n\nb  \n\n---\nKot.\n<|endoftext|>\nPies."
+        assert ids.count(999) == ends
+        assert ("<|endoftext|>" in said and "--special" in said) != bool(ends)

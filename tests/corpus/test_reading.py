@@ -21,15 +21,26 @@ def test_a_folder_of_every_format(tmp_path):
     parquet.write_table(pyarrow.table({"text": ["four", None]}), tmp_path / "d" / "e.parquet")
     (tmp_path / ".hidden.txt").write_bytes(b"no")
     (tmp_path / "photo.jpg").write_bytes(b"no")
-    with pytest.warns(UserWarning, match=r"photo\.jpg"):
-        assert list(read_texts(tmp_path)) == ["one", "two", "three\nż", "four"]
+    with pytest.warns(UserWarning, match=r"\.hidden\.txt, photo\.jpg"):
+        assert list(read_texts(tmp_path)) == ["one", "two", "three\n\nż", "four"]
     with pytest.raises(MinitokError, match="--field"):
         read_text(tmp_path / "d" / "e.parquet", field="body")
 
 
-def test_keeping_the_layout(tmp_path):
-    (tmp_path / "a.txt").write_bytes("\ufeffz\u0307\r\n\r\nb\n".encode())
-    assert list(read_texts(tmp_path / "a.txt", keep_layout=True)) == ["z\u0307\r\n\r\nb\n"]
+def test_only_what_an_editor_did_is_undone(tmp_path):
+    (tmp_path / "a.txt").write_bytes("\ufeff\n z\u0307  \r\n\r\nb \n".encode())
+    assert read_text(tmp_path / "a.txt") == "\n ż  \n\nb"
+    assert read_text(tmp_path / "a.txt", keep_layout=False) == " ż\nb"
+
+
+def test_links_are_followed_once_and_broken_ones_named(tmp_path, link):
+    for folder in ("in", "out"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.txt").write_text(folder, encoding="utf-8")
+    for name, target in (("linked", "out"), ("loop", "in"), ("broken.txt", "none")):
+        link(tmp_path / "in" / name, tmp_path / target)
+    with pytest.warns(UserWarning, match=r"broken\.txt, loop"):
+        assert list(read_texts(tmp_path / "in")) == ["in", "out"]
 
 
 @pytest.mark.parametrize("name", PATTERNS)
@@ -46,7 +57,7 @@ def test_passages_count_as_the_whole_file(name, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("a.jsonl", b'{"text": "a"}\n{', "Line 2"),
+        ("a.jsonl", b'{"text": "a"}\n{', "(?i)line 2"),
         ("a.jsonl", b'{"body": "a"}', "--field"),
         ("a.jsonl", b'["a"]', "--field"),
         ("a.jsonl", b'{"text": 1}', "not a string"),
@@ -65,7 +76,7 @@ def test_bad_files(tmp_path, name, data, cause):
 def test_limits(tmp_path, monkeypatch):
     (tmp_path / "a.txt").write_bytes(b"a" * 100)
     monkeypatch.setattr("minitok.support.files.MAX_LINE_CHARS", 50)
-    with pytest.raises(MinitokError, match="line past the limit"):
+    with pytest.raises(MinitokError, match="Line 1 .* past the limit"):
         read_text(tmp_path / "a.txt")
     monkeypatch.setattr(reading, "MAX_WHOLE_TEXT_BYTES", 50)
     (tmp_path / "a.gz").write_bytes(gzip.compress(b"a\n" * 100))

@@ -1,3 +1,4 @@
+import csv
 import importlib
 import json
 
@@ -114,7 +115,14 @@ def test_globs_choose_a_folders_files(tmp_path):
         read_texts(tmp_path / "a.py", glob="*.py")
 
 
-def test_quotes_that_swallow_a_tsvs_rows_are_pointed_out(tmp_path):
-    (tmp_path / "a.tsv").write_bytes(b'id\ttext\n1\t"Tak\n2\tnie"\n')
-    with pytest.warns(UserWarning, match="one cell of several rows, up to line 3"):
-        assert list(read_texts(tmp_path / "a.tsv")) == ["Tak\n2\tnie"]
+@pytest.mark.parametrize(
+    "texts", [['"Idę.', "Kot.", 'Wrócę."'], ['"Idę."', "Kot."], ['"Tak" i "nie"', 'Cal: 5"']]
+)
+def test_quotes_in_a_tsv_are_text_unless_a_spreadsheet_wrote_them(tmp_path, texts):
+    path, rows = tmp_path / "a.tsv", [("id", "text"), *enumerate(texts)]
+    path.write_text("".join(f"{n}\t{text}\n" for n, text in rows), encoding="utf-8")
+    assert list(read_texts(path)) == texts
+    for more in ([], ["dwie\nlinie\ti tab"]):
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, "excel-tab").writerows([*rows, *enumerate(more)])
+        assert list(read_texts(path)) == texts + more

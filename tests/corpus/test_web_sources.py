@@ -9,6 +9,7 @@ import pytest
 
 from minitok import Tokenizer
 from minitok.corpus import dynaword, web
+from minitok.corpus.extraction import wolne_lektury_body
 
 FOOTER = "-----\nTa lektura, podobnie jak inne, jest zmyślona.\n\nLicencja: CC BY-SA 3.0.\n"
 PARQUET = "/datasets/SlayerLab/polish-dynaword/resolve/main/data/wikinews/wikinews.parquet"
@@ -120,7 +121,7 @@ def test_a_lasting_failure_leaves_the_old_file(site, cli, failure, cause):
     site.routes[path] = failure
     assert cli("corpus", "fetch", "wolnelektury:bajka", "--retries", 2).refused(cause)
     assert site.requests.count(path) == 1 + 3
-    assert [file.read_bytes() for file in Path("data/text").iterdir()] == [b"Stara.\n"]
+    assert [file.read_bytes() for file in Path("data/text").glob("[!.]*")] == [b"Stara.\n"]
 
 
 def test_links_and_redirects_stay_on_the_host(site, cli, monkeypatch):
@@ -156,7 +157,7 @@ def test_an_empty_source_is_explained_and_the_others_are_still_written(site, cli
     add_book(site, "pan-tadeusz", "A.")
     add_book(site, "b", "B.")
     assert cli("corpus", "fetch", "wolnelektury:pan-tadeusz", "wolnelektury:b").refused("held-out")
-    assert [file.name for file in Path("data/text").iterdir()] == ["wolnelektury-b.txt"]
+    assert [file.name for file in Path("data/text").glob("[!.]*")] == ["wolnelektury-b.txt"]
 
 
 @pytest.mark.parametrize(
@@ -255,3 +256,19 @@ def test_files_that_are_not_dynaword(site, cli):
     for data, cause in ((b"<html>login</html>", "not Parquet"), (wrong_column, "no column")):
         site.routes[PARQUET] = in_ranges(data, [])
         assert cli("corpus", "fetch", "dynaword:wikinews").refused(cause)
+
+
+def test_dynaword_is_sent_the_users_token(site, cli, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_secret")
+    serve = in_ranges(parquet_of(["Jeden."]), [])
+    site.routes[PARQUET] = lambda h: (
+        serve(h) if "secret" in h.headers["Authorization"] else h.reply(401)
+    )
+    assert cli("corpus", "fetch", "dynaword:wikinews").code == 0
+
+
+@pytest.mark.parametrize("start", ["Był sobie kot.\n\nI pies.", "Rozdział I\n\nPowrót", "Wiersz"])
+def test_a_book_with_no_title_block_is_kept_whole(start):
+    text = f"{start}\n\n\n\nDalej."
+    assert wolne_lektury_body(text, "Bajka") == text
+    assert wolne_lektury_body(f"Jan Nowak\n\nBajka\n\n\n\n{text}", "Bajka") == text

@@ -187,7 +187,9 @@ def chatty(tmp_path):
 
 def test_converting_into_the_same_folder_loses_nothing(cli, chatty):
     fill(chatty, {"added_tokens.json": {"pies": 259}})
-    assert cli("convert", "hf/tokenizer.json", "--special", "<|x|>", "-o", "hf").code == 0
+    assert (
+        cli("convert", "hf/tokenizer.json", "--special", "<|x|>", "-o", "hf", "--force").code == 0
+    )
     tok = Tokenizer.load(chatty)
     assert tok.apply_chat_template(HELLO) == [258]
     assert tok.encode("pies<|x|>", special="parse") == [259, 260]

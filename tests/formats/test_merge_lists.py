@@ -69,8 +69,9 @@ def test_a_vocabulary_keeps_its_own_byte_ids(convert):
 
 def test_lost_bytes_are_rebuilt_or_refused(convert):
     lossy = {c: 300 - i for i, c in enumerate(ALPHABET[:128])} | {"\ufffd": 0}
-    with pytest.warns(UserWarning, match="rebuilt"):
-        assert convert({"vocab": lossy, "merges": STRINGS}).merges == MERGES
+    tok = convert({"vocab": lossy, "merges": STRINGS})
+    assert tok.vocab["a"] == lossy["a"] and tok.decode(tok.encode(TEXT)) == TEXT
+    assert len(tok.encode(TEXT)) == len(bpe.encode(TEXT, MERGES))
     with pytest.raises(MinitokError, match="lost its bytes"):
         convert({"merges": ["\ufffd \ufffd"]})
 
@@ -113,3 +114,9 @@ def test_minbpe(tmp_path, pattern):
 def test_bad_merges(merges, cause):
     with pytest.raises(MinitokError, match=cause):
         Tokenizer.from_merges(merges)
+
+
+def test_a_partial_vocabulary_keeps_its_ids(convert):
+    tok = convert({"vocab": {"a": 0, "b": 1, "ab": 2}, "merges": ["a b"]})
+    assert tok.encode("abba") == [2, 1, 0]
+    assert tok.decode(tok.encode("\0\1\2ż")) == "\0\1\2ż"

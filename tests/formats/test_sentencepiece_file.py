@@ -124,3 +124,14 @@ def test_a_file_that_was_cut_short_is_refused(trained):
         path.write_bytes(whole[:at])
         with pytest.raises(MinitokError, match=r"x\.model"):
             Tokenizer.load(path)
+
+
+def test_appended_pieces_with_one_score_are_refused(tmp_path):
+    def piece(text, kind):
+        fields = bytes([0x0A, len(text)]) + text + bytes([0x18, kind])
+        return bytes([0x0A, len(fields)]) + fields
+
+    pieces = piece(b"<unk>", 2) + b"".join(piece(t, 1) for t in (b"a", b"b", b"c", b"bc", b"ab"))
+    (tmp_path / "a.model").write_bytes(pieces + bytes([0x12, 2, 0x18, 2]))
+    with pytest.raises(MinitokError, match=r"score 0.*spm:"):
+        Tokenizer.load(tmp_path / "a.model")

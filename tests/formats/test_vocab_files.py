@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from minitok import MinitokError, Tokenizer
@@ -39,3 +41,14 @@ def test_a_vocab_txt_needs_an_unknown_token(tmp_path):
     (tmp_path / "vocab.txt").write_text("a\nb", encoding="utf-8")
     with pytest.raises(MinitokError, match=r"lacks \[UNK"):
         Tokenizer.load(tmp_path / "vocab.txt")
+
+
+@pytest.mark.parametrize(
+    "names", [("encoder.json", "vocab.bpe"), ("pl-vocab.json", "PL-merges.txt")]
+)
+def test_the_pair_under_its_other_names(names, tmp_path):
+    vocab = Tokenizer.from_merges([(97, 98)]).vocab
+    (tmp_path / names[0]).write_text(json.dumps(vocab), encoding="utf-8")
+    (tmp_path / names[1]).write_text("#version: 0.2\na b\n", encoding="utf-8")
+    for name in (*names, ""):
+        assert Tokenizer.load(tmp_path / name).encode("abc") == [256, 99]

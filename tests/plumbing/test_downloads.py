@@ -91,7 +91,7 @@ def test_a_cut_connection_leaves_no_file(server, file, no_data):
     server.routes["/a.txt"] = lambda handler: handler.reply(200, DATA, Content_Length=999)
     with pytest.raises(UnavailableError, match="could not be downloaded"):
         fetch(file)
-    assert not list(no_data.iterdir())
+    assert not list(no_data.glob("*"))
 
 
 def test_a_throttled_download_backs_off_and_heeds_retry_after(server, file, waits, capsys):

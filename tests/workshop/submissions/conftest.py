@@ -1,6 +1,5 @@
 import dataclasses
 import re
-from contextlib import suppress
 
 import pytest
 
@@ -49,16 +48,5 @@ def entry(tmp_path, small, fill_in):
         fill_in(folder)
         tokenizer.save(folder / "tokenizer.json")
         return folder
-
-    return make
-
-
-@pytest.fixture
-def link():
-    def make(path, target):
-        with suppress(OSError):
-            path.symlink_to(target, target_is_directory=target.is_dir())
-        if not path.is_symlink():  # Wine raises no error, and makes no link either
-            pytest.skip("needs the right to make symbolic links")
 
     return make

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from minitok import MinitokError
-from minitok.workshop.submissions.ownership import LEADERBOARD
+from minitok.workshop.submissions.leaderboard import LEADERBOARD
 from tests.support import ROOT
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs Git")

@@ -6,13 +6,12 @@ from pathlib import Path
 import pytest
 from matplotlib.text import Text
 
-from minitok import Tokenizer
+from minitok import MinitokError, Tokenizer
 from minitok.formats.loading import PRETRAINED
 from minitok.stages import normalizers
 from minitok.workshop.markdown import escaped
 from minitok.workshop.submissions import leaderboard
 from minitok.workshop.submissions.leaderboard import rebuild
-from minitok.workshop.submissions.ownership import require_own_leaderboard
 from minitok.workshop.submissions.scaffold import build
 
 
@@ -57,7 +56,9 @@ def test_the_leaderboard(checker, entry, small, sample, tmp_path):
     assert "*(a copy of Ala/tokenizer.json)*" in page
     assert str(tmp_path) not in page
     assert (participants / "leaderboard.png").read_bytes().startswith(b"\x89PNG")
-    require_own_leaderboard(participants)
+    (participants / "README.md").write_text(page + "\nMy notes.\n", "utf-8")
+    with pytest.raises(MinitokError, match="changed since"):
+        rebuild(participants, checker)
 
 
 @pytest.fixture

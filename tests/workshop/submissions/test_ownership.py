@@ -1,20 +1,13 @@
 """No command destroys what a participant made, and none stumbles over its own files."""
 
-import shutil
-
 import pytest
 
 from minitok import MinitokError, Tokenizer
-from minitok.workshop.submissions.ownership import (
-    LEADERBOARD,
-    RECORD,
-    RESULTS,
-    Record,
-    require_own_leaderboard,
-)
-from minitok.workshop.submissions.report import Report
+from minitok.support.outputs import RECORD, written
+from minitok.workshop.submissions.leaderboard import LEADERBOARD
+from minitok.workshop.submissions.report import RESULTS
 from minitok.workshop.submissions.scaffold import build
-from tests.support import FIXTURES, ROOT
+from tests.support import ROOT
 
 
 def recipe(folder, size, more=""):
@@ -44,7 +37,7 @@ def test_build_keeps_a_tokenizer_saved_by_other_means(name, size, cli, entry, ch
 def test_build_replaces_its_own_file_until_somebody_else_has(entry, checker, sample, small):
     folder = entry(Tokenizer.train(sample.train, 300))
     recipe(folder, 300)
-    list(build(folder, sample))  # the same file, so nothing is lost
+    build(folder, sample, force=True)
     path = folder / "tokenizer.json"
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     recipe(folder, 310)
@@ -55,28 +48,6 @@ def test_build_replaces_its_own_file_until_somebody_else_has(entry, checker, sam
     small.save(path)
     with pytest.raises(MinitokError, match="--force"):
         list(build(folder, sample))
-
-
-@pytest.mark.parametrize("is_checked_first", [False, True])
-def test_an_entry_of_the_first_release_is_rebuilt_smoothly(is_checked_first, checker, tmp_path):
-    folder = shutil.copytree(FIXTURES / "submission-v1", tmp_path / "Ala")
-    results = (folder / "results.json").read_text("utf-8")
-    verified = results.replace('"provisional": true', '"provisional": false')
-    (folder / "results.json").write_text(verified, "utf-8")
-    recipe(folder, 280)
-    if is_checked_first:
-        Record(folder).require_own_results()
-        Report(checker.check(folder), checker.corpus).save(folder)
-    assert [tokenizer.vocab_size for _, tokenizer in build(folder, checker.corpus)] == [280]
-
-
-def test_an_unverified_entry_of_the_first_release_needs_its_own_recipe(sample, tmp_path):
-    folder = shutil.copytree(FIXTURES / "submission-v1", tmp_path / "Ala")
-    changed = shutil.copytree(folder, tmp_path / "Ola")
-    assert len(list(build(folder, sample, development=True))) == 2
-    recipe(changed, 280)
-    with pytest.raises(MinitokError, match="--force"):
-        list(build(changed, sample))
 
 
 @pytest.mark.parametrize("name", [*RESULTS, "Results.MD"])
@@ -93,22 +64,19 @@ def test_check_replaces_its_own_results_until_they_are_edited(cli, entry):
     folder = entry()
     (folder / "results.md").write_text("Mine", "utf-8")
     assert cli("check", folder, "--corpus", "sample", "--force").code == 0
-    Record(folder).require_own_results()
+    assert cli("check", folder, "--corpus", "sample").code == 0
     page = (folder / "results.md").read_text("utf-8")
     (folder / "results.md").write_text(page.replace("| yes |", "| yes! |"), "utf-8")
-    assert cli("check", folder, "--corpus", "sample").refused("results.md is not as")
+    assert cli("check", folder, "--corpus", "sample").refused("results.md would be lost")
     for damaged in ("[]", "{", '{"files": {"a": 1}}'):
         (folder / RECORD).write_text(damaged, "utf-8")
-        Record(folder).require_own_results()  # with no record, they are known by their looks
+        assert not written(folder / "results.json")
 
 
-def test_the_repositorys_own_files_are_known(tmp_path):
-    require_own_leaderboard(ROOT / "participants")
-    for example in (ROOT / "participants").glob("example-*"):
-        Record(example).require_own_results()
-    shutil.copy(example / "results.png", tmp_path)
-    with pytest.raises(MinitokError, match=r"results\.png"):
-        Record(tmp_path).require_own_results()
+def test_the_repositorys_own_files_are_known():
+    paths = [ROOT / "participants" / name for name in LEADERBOARD]
+    paths += ROOT.glob("participants/example-*/results.*")
+    assert [path for path in paths if not written(path)] == []
 
 
 @pytest.mark.parametrize("name", LEADERBOARD)
