@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 from minitok.corpus import load_corpus
+from minitok.corpus.corpora import chosen_corpus
 from minitok.errors import MinitokError
 from minitok.support.files import name_key
 from minitok.workshop.markdown import escaped
@@ -17,6 +18,8 @@ from minitok.workshop.submissions.checking import Checker
 from minitok.workshop.submissions.folders import EXAMPLES, PARTICIPANTS, require_clonable
 from minitok.workshop.submissions.report import Report
 from minitok.workshop.submissions.worker import Worker
+
+BASE = Path(__file__).parents[1]  # the corpus is the base branch's, never the pull request's
 
 
 def git_paths(checkout: Path, *arguments: str) -> list[str]:
@@ -44,7 +47,7 @@ def require_one_entry_alone(changed: list[str], folders: list[str]) -> None:
         )
 
 
-def check(checkout: Path, corpus: str = "standard") -> bool:
+def check(checkout: Path, corpus: str | None = None) -> bool:
     changed = git_paths(checkout, "diff", "--name-only", "--no-renames", "-z", "HEAD^1", "HEAD")
     folders = sorted(set(filter(None, map(folder_of, changed))))
     if (checkout / PARTICIPANTS).is_symlink():
@@ -63,7 +66,7 @@ def check(checkout: Path, corpus: str = "standard") -> bool:
 
     passed = True
     with Worker() as worker:
-        checker = Checker(load_corpus(corpus), worker)
+        checker = Checker(load_corpus(corpus or chosen_corpus(BASE) or "standard"), worker)
         for folder in folders:
             if folder in map(folder_of, before):
                 print(f"**For the maintainer:** {escaped(folder)} was there before. Make sure that")

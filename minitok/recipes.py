@@ -21,7 +21,7 @@ from minitok.training.word_counts import require_weight
 
 VERSION = 1
 _TEXT_KEYS = ["documents", "exclude", "include", "weights", "shares", "max_bytes", "names_once"]
-_KEYS = ["file", *_TEXT_KEYS, *PLAIN_SETTINGS]
+_KEYS = ["file", "control", *_TEXT_KEYS, *PLAIN_SETTINGS]
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Recipe:
     include: list[str]  # texts from outside the corpus
     shares: dict[str, float]
     names_once: bool
+    control: str | None  # the file that `check` compares this one with
 
     @property
     def is_standard(self) -> bool:
@@ -148,7 +149,18 @@ def _recipe(table: dict[str, Any]) -> Recipe:
     if names_once and settings.get("superword"):
         raise MinitokError("names_once counts words, so it cannot go with superword.")
     chosen = documents if "documents" in table else None
-    return Recipe(file, settings, chosen, exclude, weights, max_bytes, include, shares, names_once)
+    return Recipe(
+        file,
+        settings,
+        chosen,
+        exclude,
+        weights,
+        max_bytes,
+        include,
+        shares,
+        names_once,
+        field(table, "control", str, None),
+    )
 
 
 def _as_stored(settings: dict[str, Any]) -> dict[str, Any]:

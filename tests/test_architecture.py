@@ -1,6 +1,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -17,7 +18,7 @@ ROWS = [
     ["chat"],
     ["training"],
     ["formats"],
-    ["pipeline", "chat_encoding", "tokenizer"],
+    ["pipeline", "chat_encoding", "adding", "tokenizer"],
     ["nmt"],
     ["corpus"],
     ["recipes", "pretrained"],
@@ -85,3 +86,17 @@ def test_the_five_functions_need_nothing_else():
 def test_formats_know_nothing_of_training():
     for path in (ROOT / "minitok" / "formats").glob("*.py"):
         assert ["minitok", "training"] not in [name[:2] for name in imports(path)], path
+
+
+def test_no_modules_need_each_other():
+    names = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in SOURCES}
+    needs = {
+        name: {".".join(parts[:end]) for parts in imports(path) for end in (-1, None)}
+        & names.keys()
+        for name, path in names.items()
+    }
+    assert len(list(TopologicalSorter(needs).static_order())) == len(SOURCES)
+
+
+def test_the_root_shows_the_product():
+    assert len(list((ROOT / "minitok").glob("[!_]*.py"))) <= 7

@@ -58,7 +58,7 @@ def test_a_million_of_one_character(character):
 
 
 @pytest.mark.filterwarnings("ignore:Stopped")
-@pytest.mark.parametrize("pattern", [r"\p{L}+", r"(\p{L})(\p{L})", "x{9}", "", r"\p{L}*", None])
+@pytest.mark.parametrize("pattern", [r"\p{L}+", r"(\p{L})(\p{L})", "x{9}", "(?:)", r"\p{L}*", None])
 def test_no_pattern_loses_text(pattern):
     tok = Tokenizer.train("ab, ab, ab", 260, pattern)
     assert tok.decode(tok.encode("a, b ab!")) == "a, b ab!"

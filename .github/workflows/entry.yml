@@ -33,7 +33,8 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - uses: actions/cache/restore@v6
+      # It comes from main. If it has expired there, this pull request downloads it only once.
+      - uses: actions/cache@v6
         with:
           path: cache
           key: corpus-${{ hashFiles('base/corpora/manifest.csv', 'base/corpora/cleaned.json') }}

@@ -5,6 +5,9 @@ on:
     branches: [main]
     paths: ["participants/**", "minitok/**", "corpora/**", "docs/**", "CONTRIBUTING*"]
   workflow_dispatch:
+  # GitHub removes a cache that is unused for seven days, and the checks of entries need this one.
+  schedule:
+    - cron: "17 4 * * 1,4"
 
 permissions:
   contents: read
@@ -36,6 +39,12 @@ jobs:
           key: corpus-${{ hashFiles('base/corpora/manifest.csv', 'base/corpora/cleaned.json') }}
       - run: pip install ./base
       - run: minitok corpus fetch
+      # Apart from the corpus, since it changes with every entry.
+      - uses: actions/cache@v6
+        with:
+          path: cache/results
+          key: results-${{ github.sha }}
+          restore-keys: results-
       - name: Rank every entry
         run: minitok leaderboard --participants base/participants
       - uses: actions/upload-artifact@v7

@@ -19,6 +19,7 @@ from minitok.cli.options import (
     workers_or_default,
 )
 from minitok.corpus import Corpus, load_corpus
+from minitok.corpus.own_corpus import looks_polish
 from minitok.corpus.reading import Reader, read_whole
 from minitok.errors import MinitokError
 from minitok.stages.aligned import well_formed
@@ -67,7 +68,7 @@ def measure(
         bool, Option("--diagnostics", help="Add vocabulary use, whole words and morphemes.")
     ] = False,
     bits_per_byte: Annotated[
-        bool, Option("--bits-per-byte", help="Add the score of a trigram language model.")
+        bool, Option("--bits-per-byte", help="Add the score of an n-gram language model.")
     ] = False,
     as_json: AsJson = False,
     encoding: Encoding = "utf-8",
@@ -94,14 +95,15 @@ def measure(
     table = measuring.measure(subjects, texts, words=words)
     extras = []
     if diagnostics or bits_per_byte:
-        whole = (
-            texts
-            if isinstance(texts, Corpus)
-            else dataclasses.replace(load_corpus(corpus), heldout=texts)
-        )
+        known = texts if isinstance(texts, Corpus) else load_corpus(corpus)
+        own = {} if isinstance(texts, Corpus) else texts
+        fits = not own or bool(corpus) or known.is_polish == looks_polish("\n".join(own.values()))
         if diagnostics:
-            extras.append(measuring.diagnose(subjects, whole))
+            extras.append(measuring.diagnose(subjects, texts, training=known.train * fits))
+        if bits_per_byte and not fits:
+            raise MinitokError("A model needs training text in the same language. Give --corpus.")
         if bits_per_byte:
+            whole = dataclasses.replace(known, heldout=own or known.heldout)
             extras.append(measuring.bits_per_byte(subjects, whole).drop(columns="fertility"))
 
     if as_json:

@@ -50,7 +50,7 @@ Globs = Annotated[
 Force = Annotated[bool, Option("--force", help="Replace files even if that loses your work.")]
 CorpusName = Annotated[
     str | None,
-    Option("--corpus", help="standard or sample. [default: standard, if it is in reach]"),
+    Option("--corpus", help="standard, sample or a folder. [default: the class's, or standard]"),
 ]
 Workers = Annotated[
     int | None, Option(min=1, max=60, help="Processes to use. [default: up to 8, for over 100 MB]")

@@ -7,7 +7,9 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from minitok.cli.options import AsJson, CorpusName, Encoding, Field, Force, TokenizerName
+from minitok.cli.setup import clone
 from minitok.corpus import load_corpus, read_text
+from minitok.corpus.corpora import chosen_corpus
 from minitok.errors import MinitokError
 from minitok.support.messages import translate
 from minitok.support.progress import notice, printable
@@ -51,14 +53,14 @@ def build(
     force: Force = False,
 ) -> None:
     """Train the tokenizers that an entry's recipe.toml describes."""
-    from minitok.workshop.submissions import results, scaffold
+    from minitok.workshop.submissions import scaffold
 
-    chosen = load_corpus(corpus)
+    chosen = load_corpus(corpus or chosen_corpus(folder))
     for path, tokenizer in scaffold.build(folder, chosen, development=development, force=force):
         notice("Wrote {path}. Vocabulary size: {size:,}.", path=path, size=tokenizer.vocab_size)
     if development:
         notice("This is a trial: measure it with `minitok check --development`.")
-    if results.is_provisional(chosen):
+    if chosen.is_provisional:
         notice(
             "This is provisional, from the sample: build again on the standard corpus before a "
             "pull request."
@@ -117,7 +119,7 @@ def inspect(
 
 def leaderboard(
     participants: Participants = None,
-    corpus: Annotated[str, Option(help="standard, or sample for a trial.")] = "standard",
+    corpus: CorpusName = None,
     private: Annotated[
         Path | None,
         Option(
@@ -137,8 +139,9 @@ def leaderboard(
         raise MinitokError("--encoding describes the texts of --private, and there are none.")
     participants = participants or participants_folder()
     texts = read_private(private, participants, encoding) if private else None
+    chosen = load_corpus(corpus or chosen_corpus(participants) or "standard")
     with Worker() as worker:
-        count, failed = rebuild(participants, Checker(load_corpus(corpus), worker, texts), force)
+        count, failed = rebuild(participants, Checker(chosen, worker, texts), force)
     notice(
         "Wrote {participants}. Tokenizers listed: {count}.",
         participants=participants / "README.md",
@@ -150,4 +153,17 @@ def leaderboard(
         )
 
 
-COMMANDS = (new, build, check, inspect, leaderboard)
+def start_class(
+    corpus: Annotated[
+        str, Option(help="standard, or a folder with train/ and heldout/.")
+    ] = "standard",
+    force: Force = False,
+) -> None:
+    """In your fork: put earlier entries aside, choose the corpus and write an empty leaderboard."""
+    from minitok.workshop.classroom.starting import start
+
+    start(clone(), corpus, force)
+    notice("The class is ready. Commit all that has changed, and push it.")
+
+
+COMMANDS = (new, build, check, inspect, leaderboard, start_class)

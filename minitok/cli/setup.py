@@ -44,7 +44,7 @@ def stick(
     from minitok.workshop.classroom.stick import PYTHONS, SYSTEMS, make_stick
 
     make_stick(
-        _clone(), folder, [name.lower() for name in system or SYSTEMS], python or PYTHONS, force
+        clone(), folder, [name.lower() for name in system or SYSTEMS], python or PYTHONS, force
     )
     notice("The stick is ready. Participants follow {folder}.", folder=folder / "README.txt")
 
@@ -57,7 +57,7 @@ def colab(
     """Write copies of the notebooks that open on Google Colab, and a page of links to them."""
     from minitok.workshop.classroom.colab import write_copies
 
-    page = write_copies(_clone(), repository, branch, force)
+    page = write_copies(clone(), repository, branch, force)
     notice(
         "Commit {parent} and push it to {branch}. The links are in its {name}.",
         parent=page.parent,
@@ -66,7 +66,7 @@ def colab(
     )
 
 
-def _clone() -> Path:
+def clone() -> Path:
     from minitok.workshop.submissions.folders import clone_root
 
     if root := clone_root():

@@ -1,21 +1,32 @@
-"""The two corpora, in one shape: the standard one, cleaned once and cached, and the sample."""
+"""A corpus is a folder with train/ and heldout/. Ours are the standard one and the sample.
+
+A file in train/ is a domain of one document, and a folder there is a domain of several. An optional
+parallel/ holds the same lines in several languages.
+"""
 
 import hashlib
+import os
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from minitok.corpus.additions import added_texts
 from minitok.corpus.extraction import extract, extract_english
 from minitok.corpus.manifest import CORPORA, sources
-from minitok.errors import MinitokError, UnavailableError
+from minitok.corpus.own_corpus import looks_polish, read_texts_of, require_fair_test
+from minitok.corpus.reading import read_text
+from minitok.errors import MinitokError, UnavailableError, warn
 from minitok.support.downloads import cache_folder, fetch, local_folders
-from minitok.support.files import read_json, write_text
+from minitok.support.files import PathLike, name_key, read_json, write_text
 from minitok.support.messages import translate
 from minitok.support.progress import notice, progress_bar
 
 STANDARD_VERSION = 1
+DEVELOPMENT = " (development)"
+CLASS_FOLDER = Path("corpora", "class")  # in a clone; it is installed with the package too
 _ENGLISH = "parallel/pud-eng.txt"
+_SAMPLE_ENGLISH = CORPORA / "sample" / "parallel" / "eng.txt"
 _DEVELOPMENT_SHARE = 10  # one part in so many
 _BLOCK_LINES = 50
 
@@ -43,6 +54,22 @@ class Corpus:
         return [document.text for document in self.documents]
 
     @property
+    def is_ours(self) -> bool:
+        return self.name.startswith(("standard", "sample"))
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.name.startswith("sample")
+
+    @property
+    def is_development(self) -> bool:
+        return self.name.endswith(DEVELOPMENT)
+
+    @cached_property
+    def is_polish(self) -> bool:
+        return self.is_ours or looks_polish("\n".join(self.heldout.values()))
+
+    @property
     def domains(self) -> dict[str, list[str]]:
         """The training texts by domain."""
         grouped = defaultdict(list)
@@ -56,7 +83,7 @@ class Corpus:
             Document(name, addition, text)
             for addition in dict.fromkeys(map(str.lower, additions))
             if addition not in self.domains
-            for name, text in added_texts(addition, self.name.startswith("sample")).items()
+            for name, text in added_texts(addition, self.is_provisional).items()
         ]
         return replace(self, documents=[*self.documents, *added])
 
@@ -77,7 +104,7 @@ class Corpus:
             else:
                 text, heldout[domain] = _split_lines(documents[0].text)
                 kept.append(replace(documents[0], text=text))
-        return replace(self, name=f"{self.name} (development)", documents=kept, heldout=heldout)
+        return replace(self, name=self.name + DEVELOPMENT, documents=kept, heldout=heldout)
 
     def __repr__(self) -> str:
         megabytes = sum(len(text.encode("utf-8")) for text in self.train) / 1e6
@@ -93,18 +120,40 @@ def _split_lines(text: str) -> tuple[str, str]:
     return "\n".join(sides[0]), "\n".join(sides[1])
 
 
-def load_corpus(name: str | None = None) -> Corpus:
-    """Load "standard" or "sample". With no name: the standard corpus, if it is in reach."""
-    if name is None:
+def load_corpus(name: PathLike | None = None) -> Corpus:
+    """Load "standard", "sample" or a folder.
+
+    With no name: that of MINITOK_CORPUS, or else the class's, or else the standard corpus.
+    """
+    if (name := name or chosen_corpus(Path.cwd())) is None:
         try:
             return _standard()
         except UnavailableError as error:
             notice(str(error))
             notice("Using the sample instead: 0.2 MB of model-written Polish.")
             return _sample()
-    if name.lower() not in ("standard", "sample"):
-        raise MinitokError("There is no corpus {name!r}. Choose standard or sample.", name=name)
-    return _standard() if name.lower() == "standard" else _sample()
+    if isinstance(name, str) and name.lower() in ("standard", "sample"):
+        if (Path(name) / "heldout").is_dir():
+            warn("{name} is minitok's own corpus. For your folder, write ./{name}", name=name)
+        return _standard() if name.lower() == "standard" else _sample()
+    return _in_folder(Path(name))
+
+
+def chosen_corpus(place: Path) -> PathLike | None:
+    """What the user, or the clone that holds `place`, has chosen in place of the standard one."""
+    in_clones = (folder / CLASS_FOLDER for folder in (place.absolute(), *place.absolute().parents))
+    committed = filter(Path.is_dir, [*in_clones, CORPORA / CLASS_FOLDER.name])
+    return os.environ.get("MINITOK_CORPUS") or next(committed, None)
+
+
+def _in_folder(folder: Path) -> Corpus:
+    """Named by its content, so that a changed corpus is never taken for the same one."""
+    texts = read_texts_of(folder)
+    if _hashes(texts) == _standard_hashes():
+        return _corpus("standard", {path: texts[path] for path in _standard_hashes()})
+    corpus = _corpus(f"corpus-{text_hash(repr(_hashes(texts)))[:12]}", texts)
+    require_fair_test(corpus.train, corpus.heldout)
+    return corpus
 
 
 def standard_folder() -> Path:
@@ -116,16 +165,15 @@ def text_hash(text: str) -> str:
 
 
 def _sample() -> Corpus:
-    folder = CORPORA / "sample"
-    texts = {
-        path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8").rstrip("\n")
-        for path in folder.glob("*/*.txt")
-    }
-    return _corpus("sample", dict(sorted(texts.items())), texts["parallel/eng.txt"])
+    return _corpus("sample", read_texts_of(CORPORA / "sample"))
+
+
+def _standard_hashes() -> dict[str, str]:
+    return dict(read_json(CORPORA / "cleaned.json")["sha256"])
 
 
 def _standard() -> Corpus:
-    folder, hashes = standard_folder(), read_json(CORPORA / "cleaned.json")["sha256"]
+    folder, hashes = standard_folder(), _standard_hashes()
     for root in local_folders():  # a read-only cache is still read
         paths = {name: root / folder.name / name for name in hashes}
         texts = {n: p.read_text("utf-8", "replace") for n, p in paths.items() if p.is_file()}
@@ -137,8 +185,7 @@ def _standard() -> Corpus:
             raise MinitokError("The cleaned corpus does not match its hashes. Reinstall minitok.")
         for name, text in texts.items():
             write_text(folder / name, text)
-    english = texts.pop(_ENGLISH)
-    return _corpus("standard", texts, english)
+    return _corpus("standard", texts)
 
 
 def _hashes(texts: dict[str, str]) -> dict[str, str]:
@@ -172,16 +219,18 @@ def clean_standard() -> dict[str, str]:
 _HELDOUT_ORDER = ("pud", "news", "law", "poetry", "prose")
 
 
-def _corpus(name: str, texts: dict[str, str], english: str) -> Corpus:
+def _corpus(name: str, texts: dict[str, str]) -> Corpus:
     documents = []
     named: dict[str, dict[str, str]] = {"heldout": {}, "parallel": {}}
     for path, text in texts.items():
         role, *rest = path.removesuffix(".txt").split("/")
         if role == "train":
-            documents.append(Document(rest[-1], rest[0], text))
+            documents.append(Document(rest[-1], name_key(rest[0]), text))
         else:
             named[role][rest[0]] = text
     heldout = named["heldout"]
     if name == "standard":
         heldout = {text: heldout[text] for text in _HELDOUT_ORDER}
-    return Corpus(name, documents, heldout, named["parallel"], english)
+    parallel = named["parallel"]
+    english = parallel.pop("pud-eng", None) or parallel.get("eng") or read_text(_SAMPLE_ENGLISH)
+    return Corpus(name, documents, heldout, parallel, english)

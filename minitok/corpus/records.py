@@ -146,6 +146,8 @@ def _is_quoted(path: Path, encoding: str, dialect: dict[str, Any]) -> bool:
     for row in rows:
         if len(row) < width or any(row[width:]):
             return True  # only quotes can explain this row
+        if any('""' in cell.strip('"') and _QUOTED_CELL.fullmatch(cell) for cell in row):
+            return True  # nobody doubles quotes by hand
         lines += 1
         as_a_spreadsheet &= all(_QUOTED_CELL.fullmatch(cell) for cell in row if '"' in cell)
     return as_a_spreadsheet or (width == 1 and records < lines)

@@ -25,7 +25,7 @@ from minitok.models.unigram import SentencePieceUnigram
 from minitok.stages import decoders, normalizers, pre_tokenizers
 from minitok.stages.added_tokens import AddedToken
 from minitok.stages.precompiled import LongestMatch
-from minitok.support.files import existing_file
+from minitok.support.files import existing_file, head_of, refuse_binary
 from minitok.support.limits import MAX_TOKENIZER_FILE_BYTES, MAX_VOCAB_SIZE, require_at_most
 
 _PIECES, _TRAINER, _NORMALIZER, _DENORMALIZER = 1, 2, 3, 5  # fields of the model
@@ -50,6 +50,7 @@ def is_sentencepiece(head: bytes) -> bool:
 
 def read_model_file(path: Path, pattern: str | None) -> Parts:
     """Llama 3 put tiktoken's ranks in a file of SentencePiece's name."""
+    refuse_binary(head_of(path), path)
     if holds_ranks(path):
         return read_tiktoken(path, pattern)
     if pattern is not None:

@@ -24,7 +24,7 @@ from minitok.lm.gpt import DEVICE, GPT, PADDING, Batch, padded
 from minitok.support.progress import progress_bar
 
 RIVALS = 512
-LAYER_RATE, INPUT_RATE, OUTPUT_RATE = 0.002, 0.3, 0.03
+LAYER_RATE, INPUT_RATE, OUTPUT_RATE = 0.002, 0.2, 0.03
 
 
 class Rows:

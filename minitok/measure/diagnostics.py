@@ -11,6 +11,7 @@ import regex
 
 from minitok.corpus import Corpus, load_corpus
 from minitok.corpus.manifest import sources
+from minitok.corpus.own_corpus import looks_polish
 from minitok.errors import UnavailableError, warn
 from minitok.measure.metrics import TestTexts, named_texts
 from minitok.measure.passages import passages
@@ -110,14 +111,16 @@ def diagnose(
 ) -> pd.DataFrame:
     """A row of diagnostics for each tokenizer, over all the texts together.
 
-    Rare tokens are counted in `training`: by default, the training text of the corpus.
+    Rare tokens are counted in `training`: by default, the training text of the corpus, if it
+    is in the texts' language. Morphemes are known only for Polish.
     """
     texts = load_corpus() if texts is None else texts
-    if training is None:
-        training = (texts if isinstance(texts, Corpus) else load_corpus()).train
     text = "\n".join(map("".join, map(passages, named_texts(texts).values())))
+    if training is None:
+        corpus = texts if isinstance(texts, Corpus) else load_corpus()
+        training = corpus.train if corpus is texts or corpus.is_polish == looks_polish(text) else []
     try:
-        boundaries = morpheme_boundaries()
+        boundaries = morpheme_boundaries() if looks_polish(text) else []
     except UnavailableError:
         warn(
             "MorphyNet is out of reach, so morphemes are left out. `minitok corpus fetch` gets it."
@@ -134,8 +137,10 @@ def diagnose(
         morphemes = morpheme_agreement(subject, boundaries) if boundaries else (math.nan,) * 2
         renyi = renyi_efficiency(counts.values(), subject.vocab_size)
         used, whole = len(counts) / subject.vocab_size, whole_word_share(subject, text)
-        rows.append((name, renyi, used, whole, rare_token_share(subject, training), *morphemes))
-    return pd.DataFrame(rows, columns=_COLUMNS)
+        rare = rare_token_share(subject, training) if training else math.nan
+        rows.append((name, renyi, used, whole, rare, *morphemes))
+    table = pd.DataFrame(rows, columns=_COLUMNS)
+    return table if looks_polish(text) else table.drop(columns=_COLUMNS[-2:])
 
 
 _COLUMNS = [

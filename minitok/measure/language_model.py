@@ -8,8 +8,11 @@ and what is freed goes to the model one order lower, down to a uniform choice. L
 the different tokens that an n-gram follows, not how often it occurs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,13 +20,18 @@ from numpy.typing import NDArray
 
 from minitok.corpus import Corpus, load_corpus
 from minitok.errors import MinitokError, warn
-from minitok.measure.subjects import Measurables, as_subjects
+from minitok.measure.passages import passages
+from minitok.measure.subjects import Measurables, Subject, as_subjects
+from minitok.support.files import composed
+from minitok.support.progress import with_progress
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 ORDER = 5  # of the model that ranks entries; docs/language-models.md says why
 _UNSEEN = -1
+_COLUMNS = ["tokenizer", "fertility", "bits_per_token", "bits_per_byte", "frequency_table"]
+_COLUMNS += ["difference", "clear"]
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,7 @@ class _Order:
 
 class NGramModel:
     def __init__(
-        self, ids: Sequence[int], vocab_size: int, order: int = 3, discount: float = 0.85
+        self, ids: Sequence[int] | Ints, vocab_size: int, order: int = 3, discount: float = 0.85
     ) -> None:
         if order < 1 or not 0 < discount <= 1 or len(ids) < order:
             raise MinitokError(
@@ -70,7 +78,7 @@ class NGramModel:
             kinds = np.bincount(context[counts > 0], minlength=size)
             self._orders.append(_Order(keys, counts, total, kinds))
 
-    def _checked(self, ids: Sequence[int]) -> Ints:
+    def _checked(self, ids: Sequence[int] | Ints) -> Ints:
         tokens = np.asarray(ids, np.int64)
         if len(tokens) and not 0 <= tokens.min() <= tokens.max() < self.vocab_size:
             raise MinitokError(
@@ -124,28 +132,110 @@ class NGramModel:
         return drawn[len(ids) :]
 
 
+@dataclass(frozen=True)
+class Bits:
+    """What one text costs a model."""
+
+    by_passage: Floats
+    passage_bytes: Ints
+    without_context: float  # all its bits by a table of token frequencies: the trivial baseline
+    is_lossless: bool  # whether the ids spell this text, and the training text
+
+    @property
+    def per_byte(self) -> float:
+        return float(self.by_passage.sum() / self.passage_bytes.sum())
+
+
+def bits_of(
+    subject: Subject, training: Iterable[str], texts: Iterable[str], order: int = ORDER
+) -> list[Bits]:
+    """Train a model on the ids of `training`, and score each of the texts."""
+    parts, is_lossless = [], True
+    for text in training:
+        parts.append(np.array(row := subject.encode(text), np.int64))
+        is_lossless &= _spells(subject, row, text)
+    ids = np.concatenate(parts)
+    model = NGramModel(ids, subject.vocab_size, order)
+    counts = np.bincount(ids, minlength=subject.vocab_size) + 0.5
+    scored = []
+    for text in texts:
+        cut = list(passages(text))
+        rows = subject.encode_all(cut)
+        tokens = list(chain.from_iterable(rows))
+        passage_of = np.repeat(np.arange(len(rows)), list(map(len, rows)))
+        bits = np.bincount(passage_of, -np.log2(model.token_probabilities(tokens)), len(rows))
+        sizes = np.array([len(passage.encode()) for passage in cut])
+        alone = -np.log2(counts[tokens] / counts.sum()).sum()
+        is_whole = all(map(partial(_spells, subject), rows, cut))
+        scored.append(Bits(bits.astype(np.float64), sizes, float(alone), is_lossless and is_whole))
+    return scored
+
+
+def _spells(subject: Subject, ids: list[int], text: str) -> bool:
+    return composed(subject.decode(ids)).lstrip(" ") == composed(text).lstrip(" ")
+
+
 def bits_per_byte(
-    tokenizers: Measurables, corpus: Corpus | None = None, *, order: int = 3
+    tokenizers: Measurables, corpus: Corpus | None = None, *, order: int = ORDER
 ) -> pd.DataFrame:
     """Train one model for each tokenizer on the corpus, and score it on the held-out texts.
 
-    The figures are unweighted means over the texts. They are fair only for lossless tokenizers:
-    one that drops case or accents has less to predict.
+    The figures are unweighted means over the texts. `frequency_table` is the bits per byte of a
+    model that sees no context. `difference` is from the first tokenizer, and is `clear` if its
+    paired 95% interval leaves out zero. All this is fair only for lossless tokenizers: one that
+    drops case or accents has less to predict.
     """
-    corpus = corpus or load_corpus()
-    rows = []
-    for name, subject in as_subjects(tokenizers).items():
+    corpus, rows, first = corpus or load_corpus(), [], list[Bits]()
+    texts = corpus.heldout.values()
+    for name, subject in with_progress(as_subjects(tokenizers).items(), "Training n-gram models"):
         if subject.is_recorded:
             warn("{name} has only recorded counts here, so it gets no bits per byte.", name=name)
-            rows.append((name, np.nan, np.nan, np.nan))
+            rows.append({"tokenizer": name})
             continue
-        training = [token_id for text in corpus.train for token_id in subject.encode(text)]
-        model = NGramModel(training, subject.vocab_size, order)
-        for text in corpus.heldout.values():
-            ids = subject.encode(text)
-            bits = model.bits(ids)
-            size = len(text.encode("utf-8"))
-            rows.append((name, len(ids) / len(text.split()), bits / len(ids), bits / size))
-    columns = ["tokenizer", "fertility", "bits_per_token", "bits_per_byte"]
-    table = pd.DataFrame(rows, columns=columns)
-    return table.groupby("tokenizer", sort=False, as_index=False).mean()
+        bits = bits_of(subject, corpus.train, texts, order)
+        if not all(text.is_lossless for text in bits):
+            warn("{name} loses some of the text, so its score is too good.", name=name)
+        first, tokens = first or bits, np.array([subject.counts(text).tokens for text in texts])
+        gap = mean_bits(bits, minus=first)
+        rows.append(
+            {
+                "tokenizer": name,
+                "fertility": np.mean(tokens / [len(text.split()) for text in texts]),
+                "bits_per_token": np.mean([b.by_passage.sum() for b in bits] / tokens),
+                "bits_per_byte": mean_bits(bits).value,
+                "frequency_table": frequency_table(bits),
+                "difference": gap.value,
+                "clear": gap.is_clear,
+            }
+        )
+    return pd.DataFrame(rows, columns=_COLUMNS)
+
+
+def frequency_table(bits: Sequence[Bits]) -> float:
+    return float(np.mean([b.without_context / b.passage_bytes.sum() for b in bits]))
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    @property
+    def is_clear(self) -> bool:
+        return bool(self.low > 0 or self.high < 0)
+
+
+def mean_bits(bits: Sequence[Bits], minus: Sequence[Bits] | None = None) -> Estimate:
+    """Bits per byte, as a mean over the texts, with its 95% interval. A difference is paired."""
+    value = variance = 0.0
+    for number, text in enumerate(bits):
+        costs, sizes = (
+            text.by_passage - (minus[number].by_passage if minus else 0),
+            text.passage_bytes,
+        )
+        ratio = costs.sum() / sizes.sum()
+        value += ratio / len(bits)
+        spread = ((costs - ratio * sizes) ** 2).sum() * len(sizes) / max(len(sizes) - 1, 1)
+        variance += spread / (sizes.sum() * len(bits)) ** 2
+    margin = 1.96 * variance**0.5
+    return Estimate(float(value), float(value - margin), float(value + margin))

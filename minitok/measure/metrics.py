@@ -9,6 +9,7 @@ import regex
 from numpy.typing import NDArray
 
 from minitok.corpus import Corpus, load_corpus
+from minitok.corpus.own_corpus import ENOUGH_WORDS, ENOUGH_WORDS_EACH
 from minitok.errors import MinitokError, warn
 from minitok.measure.passages import LongText, passages
 from minitok.measure.subjects import Counts, Measurable, Measurables, as_subject, as_subjects
@@ -20,8 +21,6 @@ TestTexts = Corpus | Mapping[str, str | LongText] | str | None
 
 MEAN = "mean"
 RESAMPLES = 2_000
-ENOUGH_WORDS = 2_000
-ENOUGH_WORDS_EACH = 500
 WORD_DEFINITIONS: dict[str, Callable[[str], list[str]]] = {
     "whitespace": str.split,
     "letters": regex.compile(r"[\p{L}\p{M}\p{N}]+").findall,

@@ -13,7 +13,14 @@ from pathlib import Path
 from typing import Any
 
 from minitok.errors import MinitokError
-from minitok.support.files import STANDARD_STREAM, name_key, read_json, sha256_of, write_json
+from minitok.support.files import (
+    STANDARD_STREAM,
+    as_json,
+    name_key,
+    read_json,
+    sha256_of,
+    write_json,
+)
 from minitok.support.staging import clear_leftovers, finish_saving, replacing, whole_folder
 
 RECORD = ".minitok.json"
@@ -39,11 +46,11 @@ def writing_file(path: Path, *, inputs: Iterable[Path] = (), force: bool = False
         require_replaceable(path, force=force)  # the work may have taken hours
         new = {"sha256": sha256_of(scratch)}
         if old := written(target):  # until the rename, both versions are ours
-            _write_record(target.parent, {target.name: old | {"next": new["sha256"]}})
+            _write_record(target.parent, target.name, old | {"next": new["sha256"]})
         else:
-            _write_record(target.parent, {target.name: new})
+            _write_record(target.parent, target.name, new)
     if old:
-        _write_record(target.parent, {target.name: new})
+        _write_record(target.parent, target.name, new)
 
 
 @contextmanager
@@ -155,8 +162,10 @@ def _record(folder: Path, files: Mapping[str, Facts]) -> dict[str, Any]:
     return {"version": 1, "files": dict(sorted(listed.items()))}
 
 
-def _write_record(folder: Path, files: Mapping[str, Facts]) -> None:
-    write_json(folder / RECORD, _record(folder, files))
+def _write_record(folder: Path, name: str, facts: Facts) -> None:
+    """Its scratch is named after the output, so that the next run finds that too."""
+    with replacing(folder / RECORD, on_behalf_of=name) as scratch:
+        scratch.write_text(as_json(_record(folder, {name: facts})), "utf-8", "backslashreplace", "")
 
 
 def _require_writable(path: Path, force: bool) -> None:

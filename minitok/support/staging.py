@@ -24,7 +24,7 @@ _MAX_TWIN_FILES = 500
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+def replacing(path: str | os.PathLike[str], on_behalf_of: str = "") -> Iterator[Path]:
     """Yield a scratch file of the same name, which becomes `path` if the block succeeds."""
     path = Path(path)
     if path.is_dir():
@@ -33,7 +33,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         yield path
         return
     target = path.resolve()  # a link stays a link
-    with _scratch_folder(target.parent, target.name, path) as scratch:
+    with _scratch_folder(target.parent, on_behalf_of or target.name, path) as scratch:
         yield scratch / path.name
         _put(scratch / path.name, target)
 

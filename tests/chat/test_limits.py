@@ -7,14 +7,15 @@ from minitok.chat import limits
 
 BYTES = Tokenizer.from_merges({})
 HELLO = [{"role": "user", "content": "Hej"}]
-DOUBLING = "{%% set n = namespace(x=%s) %%}{%% for i in range(99) %%}{%% set n.x = %s %%}{%% endfor %%}{{ n.x }}"
+DOUBLING = "{%% set n = namespace(x=%s) %%}"
+DOUBLING += "{%% for i in range(99) %%}{%% set n.x = %s %%}{%% endfor %%}{{ n.x }}"
 
 
 @pytest.mark.parametrize(
     "template",
     [
         "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}",
-        "{% macro f(n) %}{% if n %}{{ f(n - 1) }}{{ f(n - 1) }}{% endif %}{% endmacro %}{{ f(60) }}",
+        "{% macro f(n) %}{% if n %}{{ f(n-1) }}{{ f(n-1) }}{% endif %}{% endmacro %}{{ f(60) }}",
         '{{ "x" * 1000000000 }}',
         "{{ [1] * 1000000000 }}",
         "{{ 9 ** (9 ** 9) }}",

@@ -76,7 +76,7 @@ def test_bad_files(tmp_path, name, data, cause):
 def test_limits(tmp_path, monkeypatch):
     (tmp_path / "a.txt").write_bytes(b"a" * 100)
     monkeypatch.setattr("minitok.support.files.MAX_LINE_CHARS", 50)
-    with pytest.raises(MinitokError, match="Line 1 .* past the limit"):
+    with pytest.raises(MinitokError, match=r"Line 1 .* past the limit"):
         read_text(tmp_path / "a.txt")
     monkeypatch.setattr(reading, "MAX_WHOLE_TEXT_BYTES", 50)
     (tmp_path / "a.gz").write_bytes(gzip.compress(b"a\n" * 100))

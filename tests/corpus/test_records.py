@@ -122,7 +122,7 @@ def test_quotes_in_a_tsv_are_text_unless_a_spreadsheet_wrote_them(tmp_path, text
     path, rows = tmp_path / "a.tsv", [("id", "text"), *enumerate(texts)]
     path.write_text("".join(f"{n}\t{text}\n" for n, text in rows), encoding="utf-8")
     assert list(read_texts(path)) == texts
-    for more in ([], ["dwie\nlinie\ti tab"]):
+    for more in ([], ["dwie\nlinie"]):
         with path.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file, "excel-tab").writerows([*rows, *enumerate(more)])
         assert list(read_texts(path)) == texts + more

@@ -68,7 +68,7 @@ def load(request, tmp_path):
         if request.param == "as it is":
             return Tokenizer.load(folder)
         target = tmp_path / "b" if request.param == "grown and saved" else folder
-        Tokenizer.load(folder).with_tokens(["<new>"]).save_pretrained(target)
+        Tokenizer.load(folder).with_tokens(["<new>"], special=True).save_pretrained(target)
         assert not list(target.glob("*.old"))
         return Tokenizer.load(target)
 

@@ -132,6 +132,6 @@ def test_appended_pieces_with_one_score_are_refused(tmp_path):
         return bytes([0x0A, len(fields)]) + fields
 
     pieces = piece(b"<unk>", 2) + b"".join(piece(t, 1) for t in (b"a", b"b", b"c", b"bc", b"ab"))
-    (tmp_path / "a.model").write_bytes(pieces + bytes([0x12, 2, 0x18, 2]))
+    (tmp_path / "a.model").write_bytes(pieces + bytes([0x12, 2, 0x18, 2, 0x1A, 0]))
     with pytest.raises(MinitokError, match=r"score 0.*spm:"):
         Tokenizer.load(tmp_path / "a.model")

@@ -74,7 +74,7 @@ def test_ids_show_special_tokens_and_an_unknown_id_is_named(small):
 
 
 def test_a_baseline_out_of_reach_gets_a_note(no_data):
-    rows = {"bytes": {}, "GPT-4": "cl100k_base", "GPT-2": "openai-community/gpt2"}
+    rows = {"bytes": {}, "GPT-4": "cl100k_base", "GPT-2": "owner/not-here"}
     assert str(side_by_side(rows, "ab")).splitlines() == [
         "bytes (2 tokens): a|b",
         "GPT-4: out of reach on this machine",

@@ -81,7 +81,7 @@ def test_the_command_line_takes_shares(cli, files, share):
         ("--share c.txt=20%", "one of the inputs"),
         ("--share b.txt=20% --share b.txt=30%", "once"),
         ("--share a.txt=20% --share b.txt=30%", "add up to 50%"),
-        ("--share b.txt=20% --weight b.txt=2", "only one"),
+        ("--share b.txt=20% --weight b.txt=2", "Give it one"),
     ],
 )
 def test_the_command_line_refuses_wrong_shares(cli, files, flags, cause):

@@ -146,11 +146,11 @@ def test_unigram_is_within_3_percent_of_sentencepiece(standard):
 
 
 def test_a_pattern_that_was_given_is_not_taken_for_the_default():
-    with pytest.warns(UserWarning, match="polish has no effect"):
+    with pytest.raises(MinitokError, match="pattern cannot go"):
         Tokenizer.train("kot", 12, "polish", model="wordpiece")
 
 
 @pytest.mark.parametrize("setting", [{"max_words": 2}, {"score": "ratio"}])
 def test_a_setting_that_has_no_effect_is_named(setting):
-    with pytest.warns(match=f"{min(setting)} has no effect"):
+    with pytest.raises(MinitokError, match=min(setting)):
         Tokenizer.train("kot kotek", 258, **setting)

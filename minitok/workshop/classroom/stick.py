@@ -51,13 +51,13 @@ def make_stick(
 ) -> None:
     """Write the stick, or bring up to date one that was made before."""
     _require_sound_request(systems, pythons)
-    if _run(clone, "git", "status", "--porcelain", "--untracked-files=no"):
-        notice("The stick gets the last commit, without the changes that you have not committed.")
     stick = stick.resolve()
     if not (force or written(stick / "install.py")) and (stick / "minitok").exists():
         raise MinitokError(
             "{path} is in the way. Name a new folder, or add --force.", path=stick / "minitok"
         )
+    if _run(clone, "git", "status", "--porcelain", "--untracked-files=no"):
+        notice("The stick gets the last commit, without the changes that you have not committed.")
     _write(stick / "README.txt", _README, force)
     _write(stick / "install.py", read_utf8(Path(__file__).with_name("install.py")), force)
     course = _copy_course(clone, stick / "minitok")

@@ -82,6 +82,12 @@ KINDS: dict[str, tuple[str, str]] = {
             "Under each of the four headings in README.md, answer that question in your own words."
         ),
     ),
+    "weak-write-up": (
+        FAILURE,
+        translatable(
+            "Give each question a sentence or two, and quote the fertility measured here."
+        ),
+    ),
     "recipe": (FAILURE, translatable("Mend recipe.toml, or delete it to enter the open track.")),
     "not-reproduced": (
         FAILURE,

@@ -9,6 +9,7 @@ import re
 import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from minitok.errors import MinitokError
@@ -39,7 +40,15 @@ EXAMPLES = ("example-each-word-once", "example-one-book", "example-vocabulary-sw
 _RESERVED = (".", "example-", "leaderboard.", "readme.")
 _LEFT_BY_TOOLS = {".git", ".venv", "__pycache__", ".ipynb_checkpoints"}
 _NOT_ON_WINDOWS = re.compile(r'[<>:"/\\|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I)
-_NOT_TOKENIZERS = (".training.json", "tokenizer_config.json")
+_NOT_TOKENIZERS = (".training.json", "tokenizer_config.json", "results.json", ".minitok.json")
+_OTHER_FORMATS = (".model", ".tiktoken", ".bpe", ".vocab", ".codes", ".gguf", ".pkl", ".pickle")
+# A merge or a token in a list: [97, 98], ["a", "b"], "a b", "ab": 256, or a line such as "a b".
+_ROW = re.compile(
+    rb"""\[\s*(\d+|"[^"]{1,99}")\s*,\s*["\d]|"[^" ]{1,99} [^" ]{1,99}"\s*,|":\s*\d{3,}\s*,"""
+    rb"|^\S{1,99} \S{1,99}\r?\n(?=\S{1,99} \S{1,99}\r?$)",
+    re.MULTILINE,
+)
+_ROWS_OF_A_TOKENIZER = 10
 _JUNCTION = 0xA0000003  # Windows' other kind of link to a folder
 
 
@@ -159,13 +168,14 @@ def read_contents(folder: Path) -> Contents:
     tokenizers, homemade = {}, []
     for name, path in files.items():
         key = name_key(path.name)
-        if key.endswith(_NOT_TOKENIZERS) or key.startswith("."):
+        if key.endswith(_NOT_TOKENIZERS):
             continue
-        data = path.read_bytes() if key.endswith((".json", ".model")) else b""
+        data = path.read_bytes() if key.endswith((".json", ".txt")) else b""
         has_its_keys = all(k in data for k in (b'"model"', b'"pre_tokenizer"', b'"added_tokens"'))
-        if has_its_keys or f".{key}".endswith(".tokenizer.json"):
+        is_named_so = f".{key}".endswith(".tokenizer.json")
+        if (is_named_so or (has_its_keys and key.endswith(".json"))) and not key.startswith("."):
             tokenizers[name] = path
-        elif b'merges"' in data or data.startswith(b"minbpe") or re.search(r"merges.*\.json", key):
+        elif not key.startswith("._") and _looks_like_a_tokenizer(key, data):
             homemade.append(name)
     require_tokenizer_count(len(tokenizers))
 
@@ -173,6 +183,14 @@ def read_contents(folder: Path) -> Contents:
     pages = [path for key, path in at_top.items() if key.endswith(".md") and key != "results.md"]
     write_up = at_top.get(name_key(WRITE_UP), pages[0] if pages else None)
     return Contents(tokenizers, homemade, at_top.get(RECIPE), write_up)
+
+
+def _looks_like_a_tokenizer(name: str, data: bytes) -> bool:
+    """By its name, or by a long list in it, under whatever key."""
+    if name.endswith(_OTHER_FORMATS) or (data and re.search("merges|vocab", name)):
+        return True
+    rows = sum(1 for _ in islice(_ROW.finditer(data), _ROWS_OF_A_TOKENIZER))
+    return rows == _ROWS_OF_A_TOKENIZER or b'merges"' in data
 
 
 def _require_own_name(folder: Path) -> None:

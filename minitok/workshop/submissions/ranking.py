@@ -1,46 +1,28 @@
 """Who stands where. Every figure is measured anew from the tokenizers; no results.json is read."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from operator import attrgetter
 from pathlib import Path
-from typing import NoReturn
 
 from minitok.corpus import Corpus
-from minitok.errors import MinitokError
 from minitok.formats.loading import PRETRAINED
-from minitok.measure.passages import LongText
-from minitok.measure.subjects import Counts, Subject, as_subject, hash_of
+from minitok.measure.language_model import Estimate
 from minitok.pretrained import recipe_of
 from minitok.support.files import name_key
 from minitok.tokenizer import Tokenizer
 from minitok.workshop.submissions.fairness import Signature, ages
-from minitok.workshop.submissions.results import OPEN, STANDARD, Result
+from minitok.workshop.submissions.results import OPEN, STANDARD, Result, published
 from minitok.workshop.submissions.vocabulary import count_superwords, ordinary_tokens
 
 
-class Counted(Subject):
-    """Stands in for a submitted tokenizer, on the texts that the worker has counted."""
-
-    def __init__(self, vocab_size: int, counts_by_hash: dict[str, Counts]) -> None:
-        self.vocab_size, self._counts_by_hash = vocab_size, counts_by_hash
-
-    def counts(self, text: str | LongText) -> Counts:
-        return self._counts_by_hash[hash_of(text)]
-
-    def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise MinitokError("A submitted tokenizer runs only in the worker.")
-
-    encode = decode = token_bytes = _refuse
-
-
 def references(corpus: Corpus, private: Mapping[str, str]) -> list[Result]:
+    """Our own tokenizers, which know only Polish and English."""
     results = []
-    for name in PRETRAINED:
-        tokenizer = Tokenizer.load(name)
-        superword = count_superwords(ordinary_tokens(tokenizer).values()) > 0
-        track = STANDARD if recipe_of(name).is_standard else OPEN
-        result = Result(name, "", "reference", track, superword)
-        results.append(result.measured(as_subject(tokenizer), corpus, private))
+    for name in PRETRAINED if corpus.is_polish else ():
+        superword = count_superwords(ordinary_tokens(Tokenizer.load(name)).values()) > 0
+        track = STANDARD if recipe_of(name).is_standard and corpus.is_ours else OPEN
+        results.append(published(Result(name, "", "reference", track, superword), corpus, private))
     return results
 
 
@@ -66,23 +48,35 @@ def mark_copies(results: list[Result], participants: Path) -> None:
 def ranked(results: list[Result], texts: Mapping[str, str]) -> dict[tuple[str, int], list[Result]]:
     """By track and class, largest vocabularies first, and the best first in each."""
     groups = defaultdict(list)
-    for result in sorted(results, key=lambda one: (-one.size_class, one.score, bool(one.copy_of))):
+    for result in sorted(
+        results, key=lambda r: (-r.size_class, r.ranked_fertility, bool(r.copy_of))
+    ):
         groups[result.track, result.size_class].append(result)
     for group in groups.values():
-        _give_places([one for one in group if one.file and not one.copy_of], texts)
+        competing = [one for one in group if one.file and not one.copy_of]
+        for result, place in _places(competing, lambda a, b: a.fertility_gap(b, texts)):
+            result.place = place
+        for result, place in _places(
+            sorted(competing, key=attrgetter("ranked_bits")), Result.bits_gap
+        ):
+            result.model_place = place
     return dict(groups)
 
 
-def _give_places(ordered: list[Result], texts: Mapping[str, str]) -> None:
+def _places(
+    ordered: list[Result], gap: Callable[[Result, Result], Estimate]
+) -> Iterator[tuple[Result, str]]:
     """A tie is with the best of its group, so that small steps cannot chain into a large one."""
-    ties: list[list[Result]] = []
+    best_of_each: dict[str, Result] = {}
     for result in ordered:
-        if ties and not result.gap(ties[-1][0], texts)["clear"]:
+        best_of_each.setdefault(result.entry, result)
+    ties: list[list[Result]] = []
+    for result in best_of_each.values():
+        if ties and not gap(result, ties[-1][0]).is_clear:
             ties[-1].append(result)
         else:
             ties.append([result])
     place = 1
     for tie in ties:
-        for result in tie:
-            result.place = f"{place}{'=' * (len(tie) > 1)}"
+        yield from ((result, f"{place}{'=' * (len(tie) > 1)}") for result in tie)
         place += len(tie)

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from minitok.corpus import Corpus, load_corpus
-from minitok.corpus.corpora import STANDARD_VERSION
+from minitok.corpus.corpora import STANDARD_VERSION, chosen_corpus
 from minitok.errors import MinitokError
 from minitok.support.files import PathLike, in_any_case, require_encoding, write_json, write_text
-from minitok.support.messages import format_number, translate
+from minitok.support.messages import translate
 from minitok.support.outputs import require_all_replaceable, writing_folder
 from minitok.support.progress import printable
 from minitok.workshop import markdown
@@ -20,13 +20,12 @@ from minitok.workshop.submissions.results import (
     Entry,
     Result,
     baselines,
-    is_development,
-    is_provisional,
     protocol,
 )
 from minitok.workshop.submissions.worker import Worker
 
 if TYPE_CHECKING:
+    from minitok.measure.language_model import Estimate
     from minitok.show.figures import Plot
 
 VERSION = 1
@@ -36,7 +35,7 @@ _CHARTED = 5  # with the two baselines, as many bars as there are colours
 
 def check_entry(
     folder: PathLike,
-    corpus: Corpus | str | None = None,
+    corpus: Corpus | PathLike | None = None,
     *,
     development: bool = False,
     encoding: str = "utf-8",
@@ -54,7 +53,7 @@ def check_entry(
         raise MinitokError("--development saves no results, so --force has no use.")
     if not development and _is_sound(folder):
         require_all_replaceable(folder, _results_in(folder), force=force)
-    corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
+    corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus or chosen_corpus(folder))
     corpus = corpus.development_split() if development else corpus
     with Worker() as worker:
         report = Report(Checker(corpus, worker).check(folder, encoding), corpus)
@@ -101,7 +100,7 @@ class Report:
 
     @in_english()
     def as_json(self) -> dict[str, Any]:
-        provisional = is_provisional(self._corpus)
+        provisional = self._corpus.is_provisional
         return {
             "version": VERSION,
             "name": printable(self.entry.name),
@@ -114,6 +113,7 @@ class Report:
                     "file": one.file,
                     "track": one.track,
                     "superword": one.superword,
+                    "control": one.control or None,
                     "sha256": one.signature and one.signature.fingerprint,
                     **(one.figures() if one.rows else {}),
                     "findings": [finding.as_json() for finding in one.findings],
@@ -126,12 +126,18 @@ class Report:
     def as_markdown(self) -> str:
         blocks = [
             f"## {markdown.escaped(self.entry.name)}: {self._verdict()}",
-            f"**{translate(PROVISIONAL)}**" * is_provisional(self._corpus),
+            f"**{translate(PROVISIONAL)}**" * self._corpus.is_provisional,
         ]
         if self._measured:
-            rows = self._rows(lambda one: markdown.escaped(one.file) or f"`{one.entry}`")
+            rows = self._rows(
+                lambda one: markdown.escaped(one.file) or f"`{one.entry}`", markdown.escaped
+            )
             gaps = self._gaps(markdown.escaped)
-            blocks += [markdown.table(rows, labels=2), protocol(self._corpus), markdown.table(gaps)]
+            blocks += [
+                markdown.table(rows, labels=2),
+                protocol(self._corpus),
+                markdown.table(gaps, 2),
+            ]
         remedy = translate("Remedy:")
         findings = [
             f"- **{translate(finding.severity).capitalize()}** "
@@ -149,7 +155,7 @@ class Report:
 
     def print(self) -> None:
         def name(one: Result) -> str:
-            if one.subject.is_recorded:
+            if one.scores.is_recorded:
                 return translate("{name} (recorded)", name=one.entry)
             return one.file or one.entry
 
@@ -159,7 +165,7 @@ class Report:
             print_wrapped(protocol(self._corpus))
             print()
             for rows in filter(None, (self._rows(name), self._gaps(str))):
-                print_table(list(rows[0]), (list(row.values()) for row in rows))
+                print_table(list(rows[0]), ([row.get(key, "") for key in rows[0]] for row in rows))
                 print()
         print_findings(self.entry.all_findings)
         print_wrapped(repr(self))
@@ -174,41 +180,54 @@ class Report:
         ] + self._baselines
         rows = [row | {"tokenizer": one.file or one.entry} for one in charted for row in one.rows]
         plot = plot_fertility(pd.DataFrame(rows))
-        if is_provisional(self._corpus):
+        if self._corpus.is_provisional:
             plot.suptitle("Provisional: measured on the sample, and not comparable")
         return plot
 
-    def _rows(self, name: Callable[[Result], str]) -> list[dict[str, str]]:
+    def _rows(
+        self, name: Callable[[Result], str], quoted: Callable[[str], str] = str
+    ) -> list[dict[str, str]]:
         return [
             {
                 translate("Tokenizer"): name(one),
                 translate("Track"): translate(one.track or one.kind)
                 + ", superword" * one.superword,
-                **one.cells(),
+                **one.cells(quoted),
             }
             for one in self._measured + self._baselines
         ]
 
     def _gaps(self, quoted: Callable[[str], str]) -> list[dict[str, str]]:
-        best, *others = self._ranked
-        gaps = {one.file: one.gap(best, self._corpus.heldout) for one in others}
-        return [
-            {
-                translate("Paired with {file}", file=quoted(best.file)): quoted(file),
-                "Fertility": format_number(gap["difference"], "+.3f"),
-                translate("95% interval"): translate("{low:+.3f} to {high:+.3f}", **gap),
-                translate("Verdict"): translate("worse") if gap["clear"] else translate("a tie"),
-            }
-            for file, gap in gaps.items()
-        ]
+        """Each file beside its control, or else beside the entry's best by fertility."""
+        by_file, rows = {one.file: one for one in self._measured}, []
+        for one in self._ranked:
+            if (other := by_file.get(one.control, self._ranked[0])) is not one:
+                rows.append(
+                    {
+                        translate("Tokenizer"): quoted(one.file),
+                        translate("Paired with"): quoted(other.file),
+                        "Fertility": _judged(one.fertility_gap(other, self._corpus.heldout)),
+                        translate("Bits per byte"): _judged(one.bits_gap(other)),
+                    }
+                )
+        return rows
 
     def _verdict(self) -> str:
         if not self.passed:
             return translate("failed")
-        if is_development(self._corpus.name):
+        if self._corpus.is_development:
             return translate("passed on the development split")
         return (
             translate("passed provisionally")
-            if is_provisional(self._corpus)
+            if self._corpus.is_provisional
             else translate("passed")
         )
+
+
+def _judged(gap: "Estimate") -> str:
+    verdict = translate("better") if gap.value < 0 else translate("worse")
+    return translate(
+        "{value:+.3f} ({low:+.3f} to {high:+.3f}): {verdict}",
+        **gap._asdict(),
+        verdict=verdict if gap.is_clear else translate("a tie"),
+    )

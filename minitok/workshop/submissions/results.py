@@ -1,21 +1,26 @@
 """The record of one tokenizer's result, and the columns in which results are published."""
 
+import threading
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from minitok.corpus import Corpus
+from minitok.corpus.own_corpus import WITHOUT_SPACES, lacks_spaces
 from minitok.errors import MinitokWarning, UnavailableError
 from minitok.support.messages import format_number, translatable, translate
 from minitok.workshop.submissions.fairness import Signature
 from minitok.workshop.submissions.findings import Finding, any_failure
 from minitok.workshop.submissions.folders import MAX_VOCAB_SIZE
+from minitok.workshop.submissions.memory import Memory
 
 if TYPE_CHECKING:
-    from minitok.measure.subjects import Subject
+    from minitok.measure.language_model import Bits, Estimate
+    from minitok.workshop.submissions.scores import Scores
 
 Row = dict[Any, Any]
 
@@ -28,14 +33,8 @@ PROVISIONAL = translatable(
 )
 # The sample's development split is "too short to conclude from", which PROVISIONAL already says.
 _QUIETLY = partial(warnings.catch_warnings, action="ignore", category=MinitokWarning)
-
-
-def is_provisional(corpus: Corpus) -> bool:
-    return not corpus.name.startswith("standard")
-
-
-def is_development(corpus_name: str) -> bool:
-    return corpus_name.endswith("(development)")
+_ONE_AT_A_TIME = threading.Lock()  # threads share the filters of warnings
+_RATIOS = ("fertility", "fertility_low", "fertility_high", "chars_per_token")
 
 
 @dataclass(eq=False)
@@ -48,34 +47,40 @@ class Result:
     findings: list[Finding] = field(default_factory=list)
     is_retrained: bool = False  # its recipe gave the very same file
     copy_of: str = ""
-    place: str = ""  # "3", or "3=" in a tie; copies, references and baselines take none
+    control: str = ""  # the file of the same entry that it is compared with
+    # "3", or "3=" in a tie. Only a person's best file takes a place, and no copy or reference.
+    place: str = ""
+    model_place: str = ""
     rows: list[Row] = field(default_factory=list)  # from `measure`; none if it could not be run
+    private_mean: Row = field(default_factory=dict)
     english_fertility: float | None = None
-    private_fertility: float | None = None
     signature: Signature | None = field(default=None, repr=False)
-    subject: "Subject" = field(init=False, repr=False)
+    scores: "Scores" = field(init=False, repr=False)
 
-    def measured(
-        self, subject: "Subject", corpus: Corpus, private: Mapping[str, str] | None
-    ) -> Self:
+    def measured(self, scores: "Scores", corpus: Corpus, private: Mapping[str, str]) -> Self:
         from minitok.measure import measure
 
-        self.subject = subject
-        with _QUIETLY():
-            self.rows = measure(subject, corpus).to_dict("records")
-        if not is_development(corpus.name):  # the English text is held out too
+        self.scores = scores
+        with _ONE_AT_A_TIME, _QUIETLY():
+            self.rows = measure(scores, corpus).to_dict("records")
+        if not corpus.is_development:
             english = corpus.english
-            self.english_fertility = subject.counts(english).tokens / len(english.split())
-        if private and not subject.is_recorded:
-            self.private_fertility = float(measure(subject, private)["fertility"].iloc[-1])
+            self.english_fertility = scores.counts(english).tokens / len(english.split())
+        if private and not scores.is_recorded:
+            with _ONE_AT_A_TIME:
+                self.private_mean = measure(scores, private).to_dict("records")[-1]
         return self
 
-    def gap(self, other: "Result", texts: Mapping[str, str]) -> Row:
-        """The paired `difference` of the means, with its `low` and `high`, and if it is `clear`."""
+    def fertility_gap(self, other: "Result", texts: Mapping[str, str]) -> "Estimate":
         from minitok.measure import difference
+        from minitok.measure.language_model import Estimate
 
         with _QUIETLY():
-            return difference(self.subject, other.subject, texts).to_dict("records")[-1]
+            gap = difference(self.scores, other.scores, texts).iloc[-1]
+        return Estimate(gap["difference"], gap["low"], gap["high"])
+
+    def bits_gap(self, other: "Result") -> "Estimate":
+        return _mean_bits(*(one.scores.private_bits or one.scores.bits for one in (self, other)))
 
     @property
     def mean(self) -> Row:
@@ -86,13 +91,17 @@ class Result:
         return float(self.mean["fertility"])
 
     @property
-    def score(self) -> float:
-        """What it is ranked by."""
-        return self.private_fertility or self.fertility
+    def ranked_fertility(self) -> float:
+        """That of the private texts, if there are any."""
+        return float((self.private_mean or self.mean)["fertility"])
+
+    @property
+    def ranked_bits(self) -> float:
+        return _mean_bits(self.scores.private_bits or self.scores.bits).value
 
     @property
     def vocab_size(self) -> int:
-        return self.subject.vocab_size if self.rows else 0
+        return self.scores.vocab_size if self.rows else 0
 
     @property
     def size_class(self) -> int:
@@ -100,51 +109,71 @@ class Result:
 
     def figures(self) -> Row:
         """Rounded, so that the stored files are the same on every machine."""
-        ratios = ("fertility", "fertility_low", "fertility_high", "chars_per_token")
-        figures = {
-            "vocab_size": self.vocab_size,
-            **{key: self.mean[key] for key in ratios},
-            "english_fertility": self.english_fertility,
-            "private_fertility": self.private_fertility,
-            "private_gap": self._private_gap,
-        }
+        from minitok.measure.language_model import frequency_table
+
+        scores, private = self.scores, self.private_mean
+        figures = {"vocab_size": self.vocab_size, **{key: self.mean[key] for key in _RATIOS}}
+        figures["english_fertility"] = self.english_fertility
+        for name, bits in (("bits", scores.bits), ("private_bits", scores.private_bits)):
+            keys = (f"{name}_per_byte", f"{name}_low", f"{name}_high")
+            figures |= zip(keys, _mean_bits(bits) if bits else (), strict=False)
+        figures["frequency_table"] = frequency_table(scores.bits) if scores.bits else None
+        figures["morphemes"] = scores.morphemes
+        if private:
+            figures |= {f"private_{key}": private[key] for key in _RATIOS[:3]}
+            figures["private_gap"] = private["fertility"] - self.fertility
         return {key: round(value, 4) for key, value in figures.items() if value is not None} | {
             "round_trip": self.mean["round_trip"],
             "texts": {
                 row["text"]: {"tokens": row["tokens"], "words": row["words"]}
-                | {key: round(row[key], 4) for key in ratios}
+                | {key: round(row[key], 4) for key in _RATIOS}
                 for row in self.rows[:-1]
             },
         }
 
-    def cells(self) -> dict[str, str]:
-        """The columns of every table. One that this result has no figure for is left out."""
-        mean = self.mean
-        interval = (format_number(mean[key], ".3f") for key in ("fertility_low", "fertility_high"))
-        columns: list[tuple[str, Any, str]] = [
-            (translate("Vocabulary"), self.vocab_size, ","),
-            ("Private", self.private_fertility, ".3f"),
-            ("Public" if self.private_fertility else "Fertility", self.fertility, ".3f"),
-            ("Gap", self._private_gap, "+.3f"),
-            (translate("95% interval"), "–".join(interval), ""),
-            *((row["text"], row["fertility"], ".2f") for row in self.rows[:-1]),
-            (translate("English"), self.english_fertility, ".2f"),
-            (translate("Chars per token"), mean["chars_per_token"], ".2f"),
-            (
-                translate("Round trip"),
-                translate("yes") if mean["round_trip"] else translate("no"),
-                "",
-            ),
-        ]
-        return {
-            name: format_number(value, spec) if spec else value
-            for name, value, spec in columns
-            if value is not None
-        }
+    def cells(self, quoted: Callable[[str], str] = str) -> dict[str, str]:
+        """The columns of every table. `quoted` makes a text's name safe to show."""
+        figures = self.figures()
 
-    @property
-    def _private_gap(self) -> float | None:
-        return self.private_fertility and self.private_fertility - self.fertility
+        def shown(spec: str, *keys: str) -> str:
+            return "–".join(format_number(figures[key], spec) for key in keys if key in figures)
+
+        cells = {translate("Vocabulary"): shown(",", "vocab_size")}
+        if self.private_mean:
+            cells["Private interval"] = shown(
+                ".3f", "private_fertility_low", "private_fertility_high"
+            )
+            cells["Private"] = shown(".3f", "private_fertility")
+        cells["Public" if self.private_mean else "Fertility"] = shown(".3f", "fertility")
+        if self.private_mean:
+            cells["Gap"] = shown("+.3f", "private_gap")
+            cells["Private bits"] = shown(".3f", "private_bits_per_byte")
+            cells["Private bits' interval"] = shown(".3f", "private_bits_low", "private_bits_high")
+        cells[translate("95% interval")] = shown(".3f", "fertility_low", "fertility_high")
+        cells[translate("Bits per byte")] = shown(".3f", "bits_per_byte")
+        cells[translate("No context")] = shown(".2f", "frequency_table")
+        last = (
+            {translate("Morphemes"): shown("+.2f", "morphemes")} if "morphemes" in figures else {}
+        )
+        if self.english_fertility:
+            last[translate("English")] = shown(".2f", "english_fertility")
+        last[translate("Chars per token")] = shown(".2f", "chars_per_token")
+        last[translate("Round trip")] = (
+            translate("yes") if figures["round_trip"] else translate("no")
+        )
+        texts = {quoted(r["text"]): format_number(r["fertility"], ".2f") for r in self.rows[:-1]}
+        return cells | apart_from([*cells, *last, "Place", "Tokenizer", "Track"], texts) | last
+
+
+def apart_from(taken: Collection[str], by_text: Mapping[str, Any]) -> dict[str, Any]:
+    """A held-out text may have the name of another column."""
+    return {name + ".txt" * (name in taken): value for name, value in by_text.items()}
+
+
+def _mean_bits(*bits: list["Bits"]) -> "Estimate":
+    from minitok.measure.language_model import mean_bits
+
+    return mean_bits(*bits)
 
 
 @dataclass
@@ -163,8 +192,12 @@ class Entry:
 
     @property
     def sound(self) -> list[Result]:
-        """The tokenizers with no failure of their own and none in their folder."""
-        return [one for one in self.tokenizers if not any_failure([*self.findings, *one.findings])]
+        """The tokenizers with no failure of their own and none in their folder.
+
+        A weak write-up stops a pull request, but not an entry that the instructor has merged.
+        """
+        own = [finding for finding in self.findings if finding.kind != "weak-write-up"]
+        return [one for one in self.tokenizers if not any_failure([*own, *one.findings])]
 
     @property
     def passed(self) -> bool:
@@ -172,25 +205,37 @@ class Entry:
 
 
 def baselines(corpus: Corpus, private: Mapping[str, str] | None = None) -> list[Result]:
-    from minitok.measure.subjects import BASELINES, as_subject
+    from minitok.measure.subjects import BASELINES
 
     results = []
     for name in BASELINES:
         with suppress(UnavailableError):  # no counts are recorded for a development split
-            results.append(Result(name, kind=BASELINE).measured(as_subject(name), corpus, private))
+            results.append(published(Result(name, kind=BASELINE), corpus, private or {}))
     return results
 
 
+def published(result: Result, corpus: Corpus, private: Mapping[str, str]) -> Result:
+    """Measure a baseline or a tokenizer of our own, which needs no worker."""
+    from minitok.measure.subjects import as_subject
+    from minitok.workshop.submissions.scores import scores_of
+
+    subject = as_subject(result.entry)
+    question = (result.entry, subject.is_recorded, Path(result.entry).exists())
+    scores = Memory(corpus, private).recall(question, partial(scores_of, subject, corpus, private))
+    return result.measured(scores, corpus, private)
+
+
 def protocol(corpus: Corpus) -> str:
-    fertility = translate(
-        "Fertility is tokens per word, and lower is better. A word is a run of non-white-space."
+    said = translate(
+        "Fertility is tokens per word, where a word is a run of non-white-space. Bits per byte is "
+        "what the text costs a small n-gram model that was trained on the tokenizer's ids, and No "
+        "context is what it costs a table of token frequencies. In all three, lower is better."
     )
-    if is_development(corpus.name):
-        return fertility
     texts = translate(
-        "The headline is the mean over the {count} held-out Polish texts of the {corpus} corpus; "
-        "English is measured apart and does not count.",
+        "Each is the mean over the {count} held-out texts of the {corpus} corpus. English is "
+        "measured apart and does not count.",
         count=len(corpus.heldout),
         corpus=corpus.name,
     )
-    return f"{fertility} {texts}"
+    script = translate(WITHOUT_SPACES) * lacks_spaces(corpus.heldout.values())
+    return " ".join(filter(None, [said, texts * (not corpus.is_development), script]))

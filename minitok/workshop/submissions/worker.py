@@ -24,6 +24,8 @@ from minitok.support.messages import current_language, translatable
 from minitok.training.workers import become_worker
 from minitok.workshop.submissions.findings import Outcome, failing_in_both, say
 
+_STARTING = threading.Lock()  # a start changes the environment for a moment
+
 
 class Worker:
     """It starts on the first call, and again after it has been ended."""
@@ -35,7 +37,8 @@ class Worker:
         """`task` must survive pickling. Memory is limited on Linux only."""
         try:
             if self._process is None:
-                self._start()
+                with _STARTING:
+                    self._start()
             self._pipe.send((task, memory_bytes, current_language()))
             self._pipe.recv()  # the task has arrived and its modules are in: start the clock
             if not self._pipe.poll(max(seconds, 0)):

@@ -104,6 +104,7 @@ def test_mistakes(cli, clone):
     assert cli("colab", "https://example.invalid/owner/course").refused("OWNER/REPOSITORY")
     assert cli("colab", "owner/course", "--branch", "a b").refused("branch")
     Path("colab").mkdir()
+    Path("colab/README.md").write_bytes(b"Mine")
     assert cli("colab", "owner/course").refused("--force")
     assert cli("colab", "owner/course", "--force").code == cli("colab", "owner/course").code == 0
     Path("participants").rmdir()

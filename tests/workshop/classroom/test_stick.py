@@ -46,7 +46,8 @@ def test_mistakes_are_refused_before_anything_is_written(cli, clone, monkeypatch
         assert cli("stick", "new", "--python", python).refused("3.11 or later")
     assert cli("stick", "new").refused("[stick]")
     assert not Path("new").exists()
-    Path("used/wheels").mkdir(parents=True)
+    Path("used/minitok").mkdir(parents=True)
+    monkeypatch.setattr(stick, "find_spec", lambda name: True)
     assert cli("stick", "used").refused("in the way")
 
 

@@ -36,7 +36,7 @@ def test_no_name_makes_nothing(make, capsys):
 def test_a_file_that_the_notebook_did_not_write_is_kept(make, file):
     (new_entry("Ala") / file).write_text("mine", encoding="utf-8")
     before = {path: path.read_bytes() for path in FOLDER.iterdir()}
-    with pytest.raises(MinitokError, match=f"{file} was made or changed outside"):
+    with pytest.raises(MinitokError, match=f"{file} would be lost"):
         make("ala")
     assert {path: path.read_bytes() for path in FOLDER.iterdir()} == before
 

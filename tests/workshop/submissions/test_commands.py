@@ -89,7 +89,7 @@ def test_new_finds_the_clones_root(inside, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / inside)
     assert Path(cli("new", "Ala").out.strip()).samefile(tmp_path / "participants" / "Ala")
     (tmp_path / "participants" / "README.md").write_text("Mine", "utf-8")
-    assert cli("leaderboard", "--corpus", "sample").refused("README.md is not as")
+    assert cli("leaderboard", "--corpus", "sample").refused("README.md would be lost")
 
 
 @pytest.mark.filterwarnings("error")
