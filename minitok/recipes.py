@@ -1,13 +1,13 @@
 """recipe.toml: how to train tokenizers on the project's texts, said without any code."""
 
 import tomllib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from minitok.corpus import Corpus, Document
 from minitok.corpus.additions import ADDITIONS, require_addition
 from minitok.corpus.sampling import thinned
+from minitok.corpus.word_lists import PREFIX, word_list
 from minitok.errors import MinitokError, warn
 from minitok.formats.json_values import brief, checked, field, require_known_keys
 from minitok.support.files import composed, name_key
@@ -45,14 +45,17 @@ class Recipe:
         return not self.include
 
     def train(self, corpus: Corpus, progress: bool = False) -> Tokenizer:
-        documents = self._chosen(corpus.including(*self.include))
-        texts = [document.text for document in documents]
-        if self.max_bytes is not None:
+        lists = [Document(name, name, "") for name in self.include if name.startswith(PREFIX)]
+        corpus = corpus.including(*(name for name in self.include if name in ADDITIONS))
+        documents = self._chosen(replace(corpus, documents=[*corpus.documents, *lists]))
+        texts = [document.text for document in documents if document not in lists]
+        if self.max_bytes is not None and texts:
             texts = thinned(texts, self.max_bytes)
-        sources: Sequence[Texts] = texts
+        sources: list[Texts] = [*texts]
         if self.names_once:
             counts = [count_words(text, progress=False, **self.settings) for text in texts]
-            sources = with_names_counted_once(counts)
+            sources = [*with_names_counted_once(counts)]
+        sources += [word_list(d.name.removeprefix(PREFIX), texts) for d in documents if d in lists]
         rest: list[Weighted] = []
         parts: dict[str, list[Weighted]] = {name: [] for name in self.shares}
         for text, document in zip(sources, documents, strict=True):
@@ -65,7 +68,7 @@ class Recipe:
     def _chosen(self, corpus: Corpus) -> list[Document]:
         names = [(d, {name_key(d.name), d.domain}) for d in corpus.documents]
         for name in [*(self.documents or ()), *self.exclude, *self.weights, *self.shares]:
-            if name in ADDITIONS and name not in corpus.domains:
+            if (name in ADDITIONS or name.startswith(PREFIX)) and name not in corpus.domains:
                 raise MinitokError('To train on {name}, add include = ["{name}"].', name=name)
             if not any(name in own for _, own in names):
                 raise MinitokError(

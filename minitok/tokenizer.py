@@ -17,6 +17,7 @@ from minitok.core.parts import Parts, distinct_tokens
 from minitok.errors import MinitokError, warn
 from minitok.formats import merge_lists
 from minitok.formats.folder_saving import save_folder
+from minitok.formats.gguf_file import write_gguf
 from minitok.formats.loading import load_parts
 from minitok.formats.tiktoken_file import left_out_of_tiktoken, to_tiktoken
 from minitok.formats.tokenizer_json import to_json
@@ -200,12 +201,14 @@ class Tokenizer(Parts):
     # Saving
 
     def save(self, path: PathLike) -> None:
-        """Write `tokenizer.json`, or tiktoken's format if the name ends in .tiktoken."""
+        """Write `tokenizer.json`, or another format if the name ends in .tiktoken or .gguf."""
         is_folder = Path(path).is_dir() or os.fspath(path).endswith(("/", os.sep))
         path = Path(path) / "tokenizer.json" if is_folder else Path(path)
         if path.suffix.lower() == ".tiktoken":
             write_text(path, to_tiktoken(self))
             warn(left_out_of_tiktoken(self))
+        elif path.suffix.lower() == ".gguf":
+            write_gguf(self, path)
         else:
             write_text(path, to_json(self))
 

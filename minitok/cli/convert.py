@@ -22,7 +22,7 @@ def convert(
         str, Argument(metavar="IN", help="Any tokenizer, or your own list of merges in JSON.")
     ],
     name: Annotated[
-        str, Option("--output", "-o", help="A .json or .tiktoken file, or a transformers folder.")
+        str, Option("--output", "-o", help="A .json, .tiktoken or .gguf file, or a folder.")
     ],
     pattern: Annotated[
         str | None, Option(help="If the file has none: polish, gpt2, cl100k, o200k, none, a regex.")
@@ -41,10 +41,10 @@ def convert(
     template_file = Path(chat_template) if chat_template and _is_file(chat_template) else None
     inputs = [*tokenizer_files(source), *filter(None, [template_file])]
     output = Output.named(name, inputs, force)
-    if chat_template and not output.is_folder:
+    if chat_template and not output.holds_settings:
         raise MinitokError("A file has no place for a chat template. Give -o a folder.")
     tokenizer = Tokenizer.convert(
-        with_its_settings(source) if output.is_folder else source,
+        with_its_settings(source) if output.holds_settings else source,
         pattern=pattern,
         lowercase=lowercase,
         merges_key=merges_key,

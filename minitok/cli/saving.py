@@ -14,8 +14,8 @@ from minitok.support.files import COMPRESSIONS, write_json
 from minitok.support.outputs import require_replaceable, writing_file, writing_folder
 from minitok.support.staging import finish_saving
 
-_FILE_FORMATS = (".json", ".tiktoken")
-_OTHER_FORMATS = (".txt", ".model", ".gguf", ".bin", ".onnx", ".safetensors", ".zip", *COMPRESSIONS)
+_FILE_FORMATS = (".json", ".tiktoken", ".gguf")
+_OTHER_FORMATS = (".txt", ".model", ".bin", ".onnx", ".safetensors", ".zip", *COMPRESSIONS)
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,10 @@ class Output:
         finish_saving(path)
         require_replaceable(path / TOKENIZER if is_folder else path, inputs=inputs, force=force)
         return cls(path, is_folder, inputs, force)
+
+    @property
+    def holds_settings(self) -> bool:
+        return self.is_folder or self.path.suffix.lower() == ".gguf"
 
     @property
     def facts_file(self) -> Path:
@@ -67,5 +71,5 @@ class Output:
                     files.enter_context(writing_file(self.facts_file, force=self.force)), facts
                 )
             tokenizer.save(files.enter_context(writing_file(self.path, force=self.force)))
-        if tokenizer.chat_template or tokenizer.config:
+        if (tokenizer.chat_template or tokenizer.config) and not self.holds_settings:
             warn("A file has no place for a chat template or other settings. Give -o a folder.")

@@ -10,13 +10,14 @@ from typer import Argument, Option
 
 from minitok import Share, Weighted, WordCounts
 from minitok.corpus.reading import Reader
+from minitok.corpus.word_lists import PREFIX, word_list
 from minitok.errors import MinitokError
 from minitok.training.mixing import Texts, require_share, share_left
 from minitok.training.word_counts import COUNTS_SUFFIX, require_weight
 
 Inputs = Annotated[
     list[Path],
-    Argument(metavar="INPUT...", help="Folders, or files of text, JSON, CSV, Parquet or counts."),
+    Argument(metavar="INPUT...", help="Folders, files of text, records or counts, or wordfreq:pl."),
 ]
 Weights = Annotated[
     list[str] | None,
@@ -44,7 +45,9 @@ class Sources:
     ) -> None:
         if all(map(is_counts, inputs)) and reader != Reader():
             raise MinitokError("--encoding, --field, --glob and --tidy are for text, not counts.")
-        self._inputs, self._files = inputs, reader.files_by_input(inputs)
+        self._inputs = inputs
+        self._files = reader.files_by_input([path for path in inputs if not _language_of(path)])
+        self._reader = reader
         self.files = [file for files in self._files.values() for file in files]
         self._weights = {path: _weight(text) for path, text in self._by_input(weights).items()}
         self._shares = {path: _share(text) for path, text in self._by_input(shares).items()}
@@ -68,12 +71,23 @@ class Sources:
 
     def texts(self, read: Callable[[list[Path]], Texts]) -> Iterator[Texts]:
         for path in self._inputs:
-            files = self._files[path]
-            texts = map(WordCounts.load, files) if all(map(is_counts, files)) else read(files)
+            texts = self._texts_of(path, read)
             if path in self._shares:
                 yield Share(texts, self._shares[path])
             else:
                 yield Weighted(texts, self._weights.get(path, 1))
+
+    def _texts_of(self, path: Path, read: Callable[[list[Path]], Texts]) -> Texts:
+        if language := _language_of(path):
+            texts = [file for file in self.files if file.is_file() and not is_counts(file)]
+            return word_list(language, self._reader.texts(texts))
+        files = self._files[path]
+        return map(WordCounts.load, files) if all(map(is_counts, files)) else read(files)
+
+
+def _language_of(path: Path) -> str:
+    name = str(path).lower()
+    return name.removeprefix(PREFIX) if name.startswith(PREFIX) and not path.exists() else ""
 
 
 def _weight(text: str) -> int:

@@ -32,6 +32,7 @@ from minitok.support.progress import notice
 from minitok.training.settings import PLAIN_SETTINGS, Settings
 from minitok.training.word_counts import COUNTS_SUFFIX
 
+_WITH_SPECIAL_TOKENS = ("bos_token", "eos_token", "pad_token", "reserved", "chat_template")
 _LIMITS_OF_EXTENDING = {"vocab_size", "min_count", "max_token_length", "max_words"}
 
 Floor = Annotated[
@@ -71,11 +72,15 @@ def train(
     target = Output.named(
         output, sources.files + (tokenizer_files(extend) if extend else []), force
     )
+    if Settings(**settings).named_tokens and not target.holds_settings:
+        raise MinitokError(
+            "A file has no place for a chat template or named tokens. Give -o a folder."
+        )
     require_replaceable(target.facts_file, inputs=sources.files, force=force)
     workers = workers_or_default(workers, inputs)
 
     if extend:
-        base = Tokenizer.load(with_its_settings(extend) if target.is_folder else extend)
+        base = Tokenizer.load(with_its_settings(extend) if target.holds_settings else extend)
         limits = {"vocab_size": Settings.vocab_size} | settings
         tokenizer = base.extend(sources.texts(reader.texts), workers=workers, **limits)
     else:
@@ -112,7 +117,7 @@ def _require_only_limits(given: list[str]) -> None:
         )
 
 
-@with_settings("pattern", "special_tokens", "model", "superword")
+@with_settings("pattern", "special_tokens", "model", "superword", *_WITH_SPECIAL_TOKENS)
 def count(
     inputs: Inputs,
     settings: dict[str, Any],

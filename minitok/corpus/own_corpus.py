@@ -95,4 +95,5 @@ def looks_polish(text: str) -> bool:
     >>> looks_polish("Żaba śpi"), looks_polish("Žába spí")
     (True, False)
     """
-    return sum(map(text.lower().count, "łśżźń")) > 0.006 * len(text)
+    is_too_short_to_tell = len(text) < 300 and text.isascii()
+    return is_too_short_to_tell or sum(map(text.lower().count, "łśżźń")) > 0.006 * len(text)

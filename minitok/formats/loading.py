@@ -27,7 +27,11 @@ from minitok.support.limits import MAX_TOKENIZER_FILE_BYTES
 
 PRETRAINED_FOLDER = Path(__file__).parents[1] / "pretrained"
 PRETRAINED = tuple(sorted(path.stem for path in PRETRAINED_FOLDER.glob("*.json")))
-_CHAT_FORMAT_OF = {"pl-en-32k": CHAT_FORMATS["chatml"]}  # tokenizer.json has no place for it
+# tokenizer.json has no place for the template, chatml, or for the roles of tokens.
+_FOR_CHAT = {
+    "pl-en-32k": {},
+    "pl-en-32k-v2": {"bos_token": "<|startoftext|>", "pad_token": "<|pad|>"},
+}
 
 
 def locate(source: PathLike) -> Path:
@@ -80,8 +84,10 @@ def load_parts(
         raise MinitokError("merges_key is for home-made JSON, and {path} is none.", path=path)
     if lowercase is not None and getattr(parts.normalizer, "lowercase", None) != lowercase:
         raise MinitokError("lowercase is for a vocab.txt, and {path} is none.", path=path)
-    if path.parent == PRETRAINED_FOLDER and (chat := _CHAT_FORMAT_OF.get(path.stem)):
-        return replace(parts, chat_template=chat.template, named_tokens=chat.named_tokens)
+    if path.parent == PRETRAINED_FOLDER and path.stem in _FOR_CHAT:
+        chat = CHAT_FORMATS["chatml"]
+        named = chat.named_tokens | _FOR_CHAT[path.stem]
+        return replace(parts, chat_template=chat.template, named_tokens=named)
     return parts
 
 

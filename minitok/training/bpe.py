@@ -65,6 +65,8 @@ class Growth:
             token = self._tokens[left] + self._tokens[right]
             if token in self.vocab or (longest and len(token) > longest):
                 return False
+            if self._settings.single_digits and any(map(str.isdecimal, token)):  # in a phrase
+                return False
             return not max_words or words_in(token) <= max_words
 
         min_count = self._settings.min_count

@@ -6,7 +6,10 @@ from collections import Counter
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, get_args
 
+import regex
+
 from minitok.bpe import BYTE_TOKENS
+from minitok.chat.builtin import CHAT_FORMATS, ChatFormat
 from minitok.core.parts import distinct_tokens
 from minitok.core.presets import BERT_TOKENS, splitter_for
 from minitok.errors import MinitokError
@@ -21,6 +24,7 @@ WORDPIECE_SCORES = ("gain", "ratio")
 AUTO = "auto"  # as a pattern: "polish", unless the model or a pre_tokenizer does the splitting
 UNIGRAM_UNKNOWN = "<unk>"
 _DEFAULT_TRANSITION_PERCENT = 80
+_DIGITS_APART = regex.compile(r"\p{N}|\P{N}+").findall  # so that no merge ever joins one
 
 
 def _plain(kind: type, default: object, meaning: str) -> Any:
@@ -50,6 +54,13 @@ class Settings:
         str, None, "A regex. In training only, each match in a word is a piece of its own."
     )
 
+    single_digits: bool = _plain(bool, False, "Keep every digit a token of its own.")
+    bos_token: str | None = _plain(str, None, "The special token that starts a text.")
+    eos_token: str | None = _plain(str, None, "The special token that ends a text.")
+    pad_token: str | None = _plain(str, None, "The special token that pads a batch.")
+    reserved: int = _plain(int, 0, "So many spare special tokens, for later use.")
+    chat_template: str | None = _plain(str, None, "chatml or llama-3.1, with its control tokens.")
+
     def __post_init__(self) -> None:
         object.__setattr__(self, "special_tokens", distinct_tokens(self.special_tokens))
         if self.model not in get_args(ModelName):
@@ -66,6 +77,15 @@ class Settings:
                     value=getattr(self, name),
                 )
         require_at_most(self.vocab_size, MAX_VOCAB_SIZE, "The vocabulary size")
+        if not 0 <= self.reserved <= max(self.vocab_size, 0):
+            raise MinitokError("reserved must be from 0 to the vocabulary size.")
+        if self.chat_template is not None and self.chat_format is None:
+            raise MinitokError(
+                "There is no chat template {template!r}. Choose from {choices}. `minitok convert "
+                "--chat-template` adds one of your own.",
+                template=self.chat_template,
+                choices=", ".join(CHAT_FORMATS),
+            )
         smallest = len(self.reserved_tokens) + BYTE_TOKENS * (self.model != "wordpiece")
         if self.vocab_size < smallest:
             raise MinitokError(
@@ -111,8 +131,14 @@ class Settings:
 
     def _require_sound_rules(self) -> None:
         if self.model == "wordpiece":
-            if self.segment is not None or self.score not in (None, *WORDPIECE_SCORES):
-                raise MinitokError("WordPiece takes no segment, and its score is gain or ratio.")
+            if (
+                self.segment is not None
+                or self.single_digits
+                or self.score not in (None, *WORDPIECE_SCORES)
+            ):
+                raise MinitokError(
+                    "WordPiece takes no segment or single_digits, and its score is gain or ratio."
+                )
         elif self.score is not None:
             if self.model != "bpe" or self.score in WORDPIECE_SCORES:
                 raise MinitokError(
@@ -122,12 +148,27 @@ class Settings:
         self.segmented(Counter())
 
     def segmented(self, words: Counter[str]) -> Counter[str]:
+        words = segmented(words, _DIGITS_APART) if self.single_digits else words
         return words if self.segment is None else segmented(words, segment_function(self.segment))
 
     @property
     def reserved_tokens(self) -> tuple[str, ...]:
         own = {"wordpiece": BERT_TOKENS, "unigram": (UNIGRAM_UNKNOWN,)}.get(self.model, ())
-        return tuple(dict.fromkeys([*own, *self.special_tokens]))
+        controls = self.chat_format.control_tokens if self.chat_format else ()
+        spare = (f"<|reserved_{number}|>" for number in range(self.reserved))
+        return distinct_tokens(
+            [*own, *self.special_tokens, *self.named_tokens.values(), *controls, *spare]
+        )
+
+    @property
+    def chat_format(self) -> ChatFormat | None:
+        return CHAT_FORMATS.get((self.chat_template or "").lower())
+
+    @property
+    def named_tokens(self) -> dict[str, str]:
+        given = {role: getattr(self, role) for role in ("bos_token", "eos_token", "pad_token")}
+        usual = self.chat_format.named_tokens if self.chat_format else {}
+        return usual | {role: token for role, token in given.items() if token is not None}
 
     @property
     def learned_size(self) -> int:

@@ -37,7 +37,7 @@ def train(texts: Texts, settings: Settings, progress: bool, **counting: Any) -> 
     else:
         parts = bert_parts(train_wordpiece(words, settings, progress), None)
         parts = replace(parts, pre_tokenizer=splitter)
-    for token in settings.special_tokens:
+    for token in settings.reserved_tokens:
         if settings.model == "bpe" and token in parts.vocab:
             raise MinitokError(
                 "{token!r} cannot be a special token: it is how an ordinary token is written. "
@@ -46,6 +46,9 @@ def train(texts: Texts, settings: Settings, progress: bool, **counting: Any) -> 
             )
     parts = replace(parts, normalizer=counter.normalizer)
     parts = parts.with_tokens(settings.reserved_tokens, special=True)
+    template = settings.chat_format.template if settings.chat_format else None
+    named = {**parts.named_tokens, **settings.named_tokens}
+    parts = replace(parts, chat_template=template, named_tokens=named)
     warn_if_short(parts, settings)
     return with_shortest_path(parts) if settings.shortest_path else parts
 

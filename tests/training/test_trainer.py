@@ -9,7 +9,7 @@ from unicodedata import ucd_3_2_0
 
 import pytest
 
-from minitok import Tokenizer
+from minitok import MinitokError, Tokenizer
 from minitok.stages.patterns import PATTERNS
 from minitok.stages.pre_tokenizers import Metaspace
 from tests.support import random_texts

@@ -24,7 +24,8 @@ class Memory:
 
     def __init__(self, corpus: Corpus, private: Mapping[str, str] | None = None) -> None:
         self._is_on = sum(map(len, corpus.train)) > _WORTH_KEEPING_CHARS
-        texts = [*corpus.train, *corpus.heldout.values(), corpus.english, *(private or {}).values()]
+        texts = [*corpus.train, *corpus.heldout.values(), *(private or {}).values()]
+        texts += [] if corpus.is_development else [corpus.english]
         names = [corpus.name, *corpus.heldout, *((d.name, d.domain) for d in corpus.documents)]
         self._texts = text_hash(repr([names, *map(text_hash, texts)]))
 

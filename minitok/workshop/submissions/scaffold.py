@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from minitok.corpus import Corpus
-from minitok.errors import MinitokError
+from minitok.errors import MinitokError, warn
 from minitok.formats.json_values import reading
 from minitok.support.files import PathLike, composed, in_any_case, name_key, write_text
 from minitok.support.messages import current_language, translate
@@ -60,6 +60,10 @@ def build(
         for name, recipe in recipes.items():
             with reading(source):
                 tokenizer = recipe.train(corpus, progress=True)
+            if tokenizer.chat_template:
+                warn(
+                    "{file} keeps the control tokens, but has no place for the template.", file=name
+                )
             tokenizer.save(staged / name)
             built.append((folder / name, tokenizer))
     return built

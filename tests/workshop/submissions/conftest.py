@@ -8,10 +8,10 @@ from minitok.workshop.submissions.scaffold import new_entry
 from minitok.workshop.submissions.worker import Worker
 
 ANSWERS = (
-    "Zażółć gęślą jaźń.",
-    "Pięć tekstów testowych.",
-    "Dwa tokeny na słowo.",
-    "Mało scaleń wystarcza.",
+    "Zażółć gęślą jaźń, czyli cały korpus przykładowy, bez żadnych zmian.",
+    "Pięć tekstów testowych, których tokenizator nie widział podczas swojego treningu.",
+    "Wyszły mniej więcej dwa tokeny na słowo, mniej niż w punkcie odniesienia.",
+    "Już mało scaleń wystarcza, aby najczęstsze słowa były całymi tokenami.",
 )
 
 

@@ -16,6 +16,7 @@ from minitok.workshop.submissions import folders, scaffold
 from minitok.workshop.submissions.checking import Checker
 from minitok.workshop.submissions.findings import KINDS
 from minitok.workshop.submissions.report import Report
+from minitok.workshop.submissions.scaffold import build
 from tests.support import FIXTURES, ROOT
 
 RECIPE = "version = 1\nvocab_size = 400\n"
@@ -60,7 +61,7 @@ BROKEN_FILES = {
     "recipe": ("recipe.toml", RECIPE + "vocab = 3"),
     "not-reproduced": ("recipe.toml", RECIPE),
 }
-TRIGGERED_ELSEWHERE = {"provisional", "development", "seen-text", "copy"}
+TRIGGERED_ELSEWHERE = {"provisional", "development", "seen-text", "copy", "weak-write-up"}
 
 
 def test_every_kind_of_finding_is_triggered_and_documented():
@@ -125,10 +126,10 @@ def test_only_a_recipe_for_the_corpus_alone_is_standard(setting, track, sample, 
         folders.read_recipes(folder / "recipe.toml")
 
 
-def test_a_stored_entry_of_version_1_still_passes_and_is_reproduced(checker):
+def test_a_stored_entry_of_version_1_keeps_its_place_and_is_reproduced(checker):
     folder = FIXTURES / "submission-v1"
     report = checker.check(folder)
-    assert kinds(report) == []
+    assert kinds(report) == ["weak-write-up"] and report.sound == report.tokenizers
     stored = json.loads((folder / "results.json").read_text("utf-8"))["tokenizers"]
     fresh = Report(report, checker.corpus).as_json()["tokenizers"]
     assert [one["track"] for one in fresh] == ["standard", "standard"]
@@ -299,3 +300,45 @@ def test_another_librarys_file_is_measured(standard, worker, entry, reference):
     report = Checker(standard, worker).check(folder)
     assert report.passed
     assert report.tokenizers[0].fertility == pytest.approx(1.67, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("mój.json", json.dumps({"scalenia": [[97, n] for n in range(30)]})),
+        ("a.json", json.dumps({"reguły": [f"a b{n}" for n in range(30)]}, indent=1)),
+        ("b.json", json.dumps({f"k{n}": 256 + n for n in range(30)})),
+        ("lista.txt", "a b\n" * 30),
+        ("c.tiktoken", ""),
+    ],
+    ids=range(5),
+)
+def test_a_tokenizer_that_was_not_measured_is_named(name, text, checker, entry):
+    folder = entry()
+    (folder / name).write_text(text, "utf-8")
+    (folder / "notes.json").write_text('{"seed": 1, "idea": "Cut off endings"}', "utf-8")
+    assert said(checker.check(folder)).startswith(f"{name} looks like a tokenizer")
+    assert kinds(checker.check(folder)) == ["skipped"]
+
+
+def test_own_rules_are_rebuilt_and_paired_with_their_control(checker, entry):
+    folder = entry()
+    tables = {"plain": "", "short": 'score = "count / len(left + right)"', "cut": "segment = 'a$'"}
+    recipe = 'version = 1\nvocab_size = 400\ncontrol = "plain.tokenizer.json"\n'
+    recipe += "".join(
+        f'[[tokenizer]]\nfile = "{n}.tokenizer.json"\n{t}\n' for n, t in tables.items()
+    )
+    (folder / "recipe.toml").write_text(recipe, "utf-8")
+    (folder / "tokenizer.json").unlink()
+    build(folder, checker.corpus)
+    checked = checker.check(folder)
+    assert [(one.track, one.is_retrained) for one in checked.sound] == [("standard", True)] * 3
+    gaps = Report(checked, checker.corpus).as_markdown().partition("| Paired with |")[2]
+    assert gaps.count("| plain.tokenizer.json | ") == 2 and gaps.count("): ") == 4
+    (folder / "recipe.toml").write_text(recipe.replace('l = "plain', 'l = "none'), "utf-8")
+    assert "Its control, none.tokenizer.json, is not here" in said(checker.check(folder))
+
+
+def test_a_tokenizer_that_drops_only_the_models_passages_gets_no_score(checker, entry, small):
+    sly = small.replace(normalizer=normalizers.Replace(r"\A[\s\S]{400,1400}\z", "a", is_regex=True))
+    assert "every text that the model reads" in said(checker.check(entry(sly)))

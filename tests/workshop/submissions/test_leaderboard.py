@@ -1,16 +1,20 @@
 import copy
 import csv
+import dataclasses
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from matplotlib.text import Text
 
 from minitok import MinitokError, Tokenizer
 from minitok.formats.loading import PRETRAINED
+from minitok.measure import bits_per_byte
 from minitok.stages import normalizers
 from minitok.workshop.markdown import escaped
-from minitok.workshop.submissions import leaderboard
+from minitok.workshop.submissions import chart, leaderboard, memory
+from minitok.workshop.submissions.checking import Checker
 from minitok.workshop.submissions.leaderboard import rebuild
 from minitok.workshop.submissions.scaffold import build
 
@@ -116,7 +120,7 @@ def test_every_point_of_the_chart_has_a_name_that_can_be_read(checker, entry):
     crowd = [copy.copy(result) for _ in range(40)]
     for number, one in enumerate(crowd):
         one.entry = f"Entry {number}"
-    plot = leaderboard._chart(crowd, checker)
+    plot = chart.chart(crowd, "A crowd")
     plot.draw_without_rendering()
     boxes = [Text.get_window_extent(label) for label in plot.axes[0].texts]
     assert len(boxes) == 40
@@ -127,3 +131,36 @@ def test_escaping_leaves_no_markup():
     assert escaped("![a](http://b) www.c.pl\n`d` $e$ \x1b") == (
         r"\!\[a\](http\://b) www\.c.pl \`d\` \$e\$ \\x1b"
     )
+
+
+def test_a_person_has_one_place_in_each_ranking(checker, entry, sample, no_references):
+    words, phrases = (Tokenizer.train(sample.train, 2000, superword=s) for s in (False, True))
+    folder = entry(phrases)
+    words.with_vocab_size(1100).save(folder / "small.tokenizer.json")
+    entry(Tokenizer.train(sample.train[:1], 1100), name="Ola")
+    rebuild(folder.parent, checker)
+    with (folder.parent / "leaderboard.csv").open(encoding="utf-8", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["file"]]
+    assert [row["place"] for row in rows] == ["1", "", "2"]
+    own = sorted(rows[:2], key=lambda row: float(row["bits_per_byte"]))
+    assert [bool(row["model_place"]) for row in own] == [True, False]
+    assert own[0]["file"] == "small.tokenizer.json"
+    expected = bits_per_byte(phrases, sample)["bits_per_byte"][0]
+    assert float(rows[0]["bits_per_byte"]) == round(expected, 4) < float(rows[0]["frequency_table"])
+
+
+def test_only_what_has_changed_is_measured_again(checker, entry, sample, no_data, monkeypatch):
+    monkeypatch.setattr(memory, "_WORTH_KEEPING_CHARS", 0)
+    tasks = []
+    worker = SimpleNamespace(run=lambda task, *_: tasks.append(task.func.__name__) or task())
+    folder = entry()
+
+    def scored(corpus):
+        tasks.clear()
+        Checker(corpus, worker).check(folder)
+        return "_score" in tasks
+
+    assert [scored(sample), scored(sample)] == [True, False]
+    assert scored(dataclasses.replace(sample, documents=sample.documents[1:]))
+    Tokenizer.train(sample.train, 300).save(folder / "tokenizer.json")
+    assert scored(sample)

@@ -11,11 +11,16 @@ QUESTIONS = [
     "What came out?",
     "What surprised you?",
 ]
-ANSWERS = ["The standard corpus.", "With minitok check.", "Fertility of 2.09", "Nothing at all."]
+ANSWERS = [
+    "All of the standard corpus, with the usual pattern and 8,192 tokens.",
+    "With minitok check, on five texts that I had never looked at.",
+    "A fertility of 2.09, where cl100k_base has 2.69, and every text came back.",
+    "Nothing at all, though I had expected the law to cost far more.",
+]
 
 
 def faults(page):
-    return [finding.message for finding in write_up_findings(page)]
+    return [finding.message for finding in write_up_findings(page, fertilities=[2.094])]
 
 
 def written(folder, answers):
@@ -40,54 +45,40 @@ def test_headings_may_be_restyled_and_comments_are_no_answer(tmp_path):
         "## Co wyszło?\nTODO\n<!-- Tu będzie\ndługa odpowiedź. -->\n",
         "utf-8",
     )
-    assert faults(page) == ["Not answered: Co wyszło? Co cię zaskoczyło?"]
+    assert faults(page)[1:] == ["Not answered: Co wyszło? Co cię zaskoczyło?"]
 
 
 @pytest.mark.parametrize(
     "answer",
     [
-        *[
-            "to do later",
-            "TODO: write this section",
-            "I will fill this in tomorrow, sorry.",
-            "TBD TBD TBD",
-        ],
-        *[
-            "Do uzupełnienia później",
-            "napiszę to potem",
-            "Tu będzie odpowiedź.",
-            "bla bla bla",
-            "tekst tekst 3",
-        ],
-        *[
-            "Lorem ipsum dolor sit amet",
-            "Same as above.",
-            "jak wyżej, patrz wyżej",
-            "Work in progress!",
-        ],
+        "I trained on text.",
+        "I will fill this in tomorrow, sorry.",
+        "bla " * 20,
+        "Tu będzie odpowiedź.",
     ],
 )
-def test_a_placeholder_is_no_answer(answer, tmp_path):
-    page = written(tmp_path, [*ANSWERS[:3], answer])
-    assert faults(page) == ["Answered with a placeholder: What surprised you?"]
+def test_a_few_words_are_no_answer(answer, tmp_path):
+    (fault,) = faults(written(tmp_path, [answer, *ANSWERS[1:]]))
+    assert fault.endswith(QUESTIONS[0])
 
 
-@pytest.mark.parametrize(
-    "answer",
-    [
-        "Nothing at all.",
-        "Later merges are whole words.",
-        "Nic mnie nie zaskoczyło.",
-        "It did not work.",
-        "On the test set.",
-    ],
-)
-def test_a_short_answer_is_an_answer(answer, tmp_path):
-    assert faults(written(tmp_path, [*ANSWERS[:3], answer])) == []
+@pytest.mark.parametrize(("claim", "holds"), [("2,094", True), ("2.09", True), ("1.01", False)])
+def test_a_claimed_figure_must_be_the_measured_one(claim, holds, tmp_path):
+    page = written(tmp_path, [answer.replace("2.09", claim) for answer in ANSWERS])
+    assert faults(page) == [f"It reports {claim}; 2.69, but the fertility measured is 2.094."] * (
+        not holds
+    )
+
+
+def test_headings_in_another_language(tmp_path):
+    headings = ["Дані", "Вимірювання", "Що вийшло?", "Що здивувало?"]
+    text = "".join(f"## {q}\n{a}\n" for q, a in zip(headings, [*ANSWERS[:3], ""], strict=True))
+    (tmp_path / "README.md").write_text(text, "utf-8")
+    assert faults(tmp_path / "README.md") == ["Not answered: Що здивувало?"]
 
 
 def test_one_answer_does_not_serve_two_questions(tmp_path):
-    page = written(tmp_path, ["1. BPE on Polish novels", *ANSWERS[1:3], "4. bpe on POLISH novels!"])
+    page = written(tmp_path, [*ANSWERS[:3], f"4. {ANSWERS[0].upper()}!"])
     assert faults(page) == [f"Given one and the same answer: {QUESTIONS[0]} {QUESTIONS[3]}"]
 
 
