@@ -12,7 +12,8 @@ ADDITIONS = ("english", "code")
 def require_addition(name: str) -> None:
     if name not in ADDITIONS and not name.startswith(PREFIX):
         raise MinitokError(
-            "There is no text {name!r} to include. Choose english, code or a word list, such as wordfreq:pl.",
+            "There is no text {name!r} to include. Choose english, code, or a word list "
+            "such as wordfreq:pl.",
             name=name,
         )
 

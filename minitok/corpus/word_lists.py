@@ -5,7 +5,7 @@ from Wikipedia, subtitles, news, books, the web and social media, up to 2021.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
 
 import regex
@@ -14,10 +14,11 @@ from minitok.errors import MinitokError
 
 PREFIX = "wordfreq:"
 WORDS_IN_A_LIST = 10**8
+_RAREST = 1
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:'\p{L}+)?")
 _WITHOUT_SPACES = ("ja", "zh")
-_USUAL_CAPITALS = 0.2  # the share of a word that the texts do not have
-_USUAL_COUNTS_AS = 2  # so many sightings
+_USUAL_CAPITALS = 0.2  # the share for a word of which the texts say nothing
+_STEM_LETTERS = (4, 6)
 
 
 def word_list(language: str, cased_like: Iterable[str] = ()) -> dict[str, int]:
@@ -37,12 +38,28 @@ def word_list(language: str, cased_like: Iterable[str] = ()) -> dict[str, int]:
             choices=", ".join(known),
         )
     seen = Counter(chain.from_iterable(map(_WORD.findall, cased_like)))
+    capital_share = _capital_shares(seen)
     space, counts = " " * (language not in _WITHOUT_SPACES), Counter[str]()
     for centibels, words in enumerate(wordfreq.get_frequency_list(language)):
         count = round(WORDS_IN_A_LIST * 10 ** (-centibels / 100))
-        for word in filter(_WORD.fullmatch, words):  # its numbers are placeholders
-            capitals = seen[word.capitalize()] + _USUAL_CAPITALS * _USUAL_COUNTS_AS
-            share = capitals / (seen[word] + seen[word.capitalize()] + _USUAL_COUNTS_AS)
-            counts[space + word.capitalize()] += round(count * share)
-            counts[space + word] += count - round(count * share)
+        for word in filter(
+            _WORD.fullmatch, words if count >= _RAREST else ()
+        ):  # its numbers are placeholders
+            capitals = round(count * capital_share(word))
+            counts[space + word.capitalize()] += capitals
+            counts[space + word] += count - capitals
     return dict(+counts)
+
+
+def _capital_shares(seen: Counter[str]) -> Callable[[str], float]:
+    """A form that the texts lack, such as `Warszawą`, goes by the words that begin as it does."""
+    stems = Counter((word[:letters], letters) for word in seen for letters in _STEM_LETTERS)
+
+    def share(word: str) -> float:
+        capital, guess = word.capitalize(), _USUAL_CAPITALS
+        sightings = [(stems[capital[:n], n], stems[word[:n], n]) for n in _STEM_LETTERS]
+        for capitals, others in (*sightings, (seen[capital], seen[word])):
+            guess = (capitals + guess) / (capitals + others + 1)
+        return guess
+
+    return share

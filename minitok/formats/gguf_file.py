@@ -104,7 +104,7 @@ def pattern_name(parts: Parts) -> str:
     if r"\z" in pattern and any(map(_INDENT_AFTER_A_LINE.fullmatch, map(from_alphabet, learned))):
         raise _refusal(translate("A token has an indent after a line end, which it cuts apart."))
 
-    # Under the name llama-bpe alone, a word that is a token is taken whole. Mostly that is the same.
+    # Only llama-bpe takes a word whole if it is a token. Mostly the merges give the same.
     merging = BPE(model.vocab, model.merges)
     name = _NAMES[pattern]
     if model.ignore_merges == (name == "llama-bpe") or all(

@@ -60,7 +60,11 @@ def locate(source: PathLike) -> Path:
             ) from None
     if Path(source).exists():
         return Path(source)
-    if isinstance(source, str) and hub.is_hub_name(source):
+    if Path(source).parts[:1] == ("participants",):  # notebooks run deeper in the clone
+        for root in Path.cwd().parents:
+            if (root / source).exists():
+                return root / source
+    elif isinstance(source, str) and hub.is_hub_name(source):
         return hub.hub_folder(source)
     raise MinitokError(
         "There is no tokenizer {source}. Give a file, a folder, a hub name such as "

@@ -116,3 +116,11 @@ def _fill_in(path: Path, figures: str, record: Record) -> None:
     write_text(path, text)
     record.entry_files[key] = figures
     record.save()
+
+
+def your_entry() -> Tokenizer | None:
+    """The tokenizer of the entry that notebook 6 made, as it is now. None if there is none yet."""
+    for name in reversed(Record.read().entries):
+        if (path := participants_folder() / name / FULL).is_file():
+            return Tokenizer.load(path)
+    return None

@@ -58,6 +58,11 @@ class Record:
         default_factory=dict
     )  # "Ala/FILE": its hash, or the figures
 
+    @property
+    def entries(self) -> list[str]:
+        """The names of the entries that notebook 6 has made."""
+        return list(dict.fromkeys(name.split("/")[0] for name in self.entry_files))
+
     @classmethod
     def read(cls) -> Self:
         path = work_folder() / _RECORD

@@ -97,8 +97,7 @@ def current_progress() -> Progress:
     left = [step for step in steps if step.core and step.status != "solved"]
     if loaded.yours:  # nothing builds on notebook 1, so do not send them back to it
         left = [step for step in left if step.name in THREAD]
-    made = dict.fromkeys(name.split("/")[0] for name in record.entry_files)
-    entries = [name for name in made if (participants_folder() / name).is_dir()]
+    entries = [name for name in record.entries if (participants_folder() / name).is_dir()]
     return Progress(str(own_file()), loaded.problem, steps, left[0] if left else None, entries)
 
 
