@@ -11,6 +11,9 @@ ifneq ($(wildcard ../shared/data),)
 export MINITOK_MIRROR ?= $(abspath ../shared/data)
 endif
 
+# A .venv from another system, as in a container, has the mark but no Python that runs.
+$(shell $(BIN)/python $(IS_NEW_ENOUGH) || rm -f .venv/.ready)
+
 .PHONY: demo install doctor stick test test-slow lab lint notebooks pretrained
 
 demo: .venv/.ready
@@ -33,7 +36,7 @@ test-slow: .venv/.ready-dev
 	$(BIN)/pytest -q -n 2 -m slow
 
 lab: .venv/.ready
-	$(BIN)/jupyter lab --config=.jupyter/lab.json
+	$(BIN)/minitok lab
 
 lint: .venv/.ready-dev
 	$(BIN)/ruff check .

@@ -9,8 +9,7 @@ from minitok.errors import MinitokError
 
 if not (find_spec("torch") and find_spec("transformers")):
     raise MinitokError(
-        "This needs PyTorch and transformers. In minitok's folder, with its environment active, "
-        'run: pip install -e ".[lm]"'
+        "This needs PyTorch and transformers. In a terminal, run: minitok install-lm"
     )
 
 from minitok.lm import gpt

@@ -1,4 +1,7 @@
-"""What a learner's computer needs, checked one thing at a time, each with its remedy."""
+"""What a learner's computer needs, checked one thing at a time, each with its remedy.
+
+Any package may be missing, so each check imports what it needs.
+"""
 
 import importlib
 import os
@@ -12,13 +15,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from packaging.requirements import Requirement
-
-from minitok.corpus import load_corpus
-from minitok.corpus.manifest import sources
 from minitok.errors import MinitokError, UnavailableError
-from minitok.formats.tiktoken_file import OPENAI_ENCODINGS
-from minitok.support.downloads import chosen_cache, fetch, is_writable
 from minitok.support.messages import translatable, translate
 
 OK = translatable("ok")
@@ -55,6 +52,9 @@ def examine() -> Iterator[tuple[str, Finding]]:
                 finding = check()
         except (MinitokError, OSError) as error:
             finding = Finding(FAULT, str(error))
+        except ImportError as error:
+            text = translate("{name} does not load: {error}", name=error.name, error=error)
+            finding = Finding(FAULT, text, _install())
         yield subject, finding
 
 
@@ -100,6 +100,8 @@ def _installed(name: str) -> str | None:
 
 
 def _packages() -> Finding:
+    from packaging.requirements import Requirement
+
     if not _installed("minitok"):
         return Finding(FAULT, translate("{name} is not installed.", name="minitok"), _install())
     faults = []
@@ -153,6 +155,8 @@ def _run(arguments: str) -> str:
 
 
 def _cache() -> Finding:
+    from minitok.support.downloads import chosen_cache, is_writable
+
     if is_writable(chosen_cache()):
         return Finding(OK, str(chosen_cache()))
     return Finding(
@@ -163,6 +167,8 @@ def _cache() -> Finding:
 
 
 def _mirror() -> Finding:
+    from minitok.corpus.manifest import sources
+
     mirror = os.environ.get("MINITOK_MIRROR")
     if not mirror:
         return Finding(OK, translate("None is set, and none is needed with the internet."))
@@ -192,6 +198,11 @@ def _not_fetched(text: str) -> Finding:
 
 
 def _corpus() -> Finding:
+    from minitok.corpus import load_corpus
+    from minitok.corpus.corpora import chosen_corpus
+
+    if chosen := chosen_corpus(Path.cwd()):
+        return Finding(OK, f"{chosen} ({load_corpus(chosen).name})")
     try:
         size = sum(len(text.encode("utf-8")) for text in load_corpus("standard").train)
     except UnavailableError:
@@ -200,6 +211,9 @@ def _corpus() -> Finding:
 
 
 def _baselines() -> Finding:
+    from minitok.formats.tiktoken_file import OPENAI_ENCODINGS
+    from minitok.support.downloads import fetch
+
     try:
         for encoding in OPENAI_ENCODINGS.values():
             fetch(encoding.file)

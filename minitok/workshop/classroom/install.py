@@ -87,7 +87,7 @@ def install(course: Path) -> None:
     print(
         "\nYou can take the stick out. To start, run these two lines:\n"
         "Możesz wyjąć pendrive. Aby zacząć, uruchom te dwa polecenia:\n\n"
-        f'    cd "{course}"\n    {python} -m jupyterlab --config=.jupyter/lab.json'
+        f'    cd "{course}"\n    {python} -m minitok lab'
     )
 
 

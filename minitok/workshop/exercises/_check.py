@@ -1,6 +1,7 @@
 """Judging a function by what it does, and saying what to try next."""
 
 import traceback
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from operator import eq
@@ -16,7 +17,7 @@ from minitok.workshop.exercises._exercise import (
     all_exercises,
 )
 from minitok.workshop.exercises._report import Verdict
-from minitok.workshop.exercises._running import Endless, Outcome, run
+from minitok.workshop.exercises._running import Endless, Outcome, run, run_counting
 from minitok.workshop.exercises._values import (
     MAX_SHOWN_CHARS,
     contrasted,
@@ -57,6 +58,24 @@ LIST_AS_KEY = translatable(
     "Hint: a pair must be a tuple, `(a, b)`. A list, such as `[a, b]` or a slice, cannot be a key."
 )
 BADLY_LEFT = translatable("The result is right, but the arguments are left in a wrong state.")
+PRINTS = translatable(
+    "`{name}` gives the right results, but it prints. On real text that would be millions of "
+    "lines. Take the `print` out."
+)
+NOT_AT_SCALE = translatable("`{name}` is right on small inputs, but would not cope with real text.")
+TOO_DEEP = translatable(
+    "Python stops a recursion after about a thousand calls, and a text has more tokens than that. "
+    "Use a loop."
+)
+TOO_SLOW = translatable("It does far more work than it needs to. Look for a loop inside a loop.")
+UNKNOWN_NAME = translatable(
+    "Hint: nothing is named `{name}` here. Check its spelling. If it is a helper of yours, define "
+    "or import it in this cell."
+)
+PLAIN_DICT = translatable(
+    "Hint: the counts may come as a plain `dict`, which has no `{name}`. `Counter(counts)` makes "
+    "a `Counter` of them."
+)
 ENDLESS = Mistake(
     translatable("an endless loop"),
     translatable(
@@ -117,7 +136,9 @@ def _trials(function: Function, exercise: Exercise) -> Iterator[_Trial]:
 
 def passes(function: Function, exercise: Exercise) -> bool:
     """Whether `judge` would call it solved. This stops at the first failure."""
-    return all(trial.passed for trial in _trials(function, exercise))
+    trials = _trials(function, exercise)
+    is_right = all(trial.passed and not trial.actual.printed for trial in trials)
+    return is_right and not _trouble_at_scale(function, exercise)
 
 
 def judge(function: Function, exercise: Exercise) -> Verdict:
@@ -131,10 +152,33 @@ def judge(function: Function, exercise: Exercise) -> Verdict:
             break
     first_failure = next((at for at, trial in enumerate(trials) if not trial.passed), None)
     if first_failure is None:
+        if any(trial.actual.printed for trial in trials):
+            return Verdict(name, "wrong", translate(PRINTS, name=name), advice=[standing_in])
+        if trouble := _trouble_at_scale(function, exercise):
+            headline = translate(NOT_AT_SCALE, name=name)
+            return Verdict(name, "wrong", headline, advice=[translate(trouble), standing_in])
         return Verdict(name, "solved", translate(SOLVED, name=name, count=len(trials)))
     evidence = _evidence(function, name, trials[first_failure])
     advice = [*_advice(exercise, trials, first_failure), standing_in]
     return Verdict(name, "wrong", translate(WRONG, name=name), evidence, advice)
+
+
+def _trouble_at_scale(function: Function, exercise: Exercise) -> str | None:
+    if exercise.at_scale is None:
+        return None
+    case, most_steps = exercise.at_scale()
+    actual = run_counting(function, case, most_steps)
+    if isinstance(actual.error, RecursionError):
+        return TOO_DEEP
+    if isinstance(actual.error, Endless):
+        return exercise.if_slow or TOO_SLOW
+    if actual.printed:
+        return translate(PRINTS, name=exercise.name)
+    return (
+        None
+        if _alike(exercise, run(exercise.reference, case, trusted=True), actual)
+        else exercise.hint
+    )
 
 
 def _holds(test: Function, *values: Any) -> bool:
@@ -157,7 +201,12 @@ def _advice(exercise: Exercise, trials: list[_Trial], first_failure: int) -> lis
     expected, actual = failure.expected.result, failure.actual
     hint = translate("Hint: {hint}", hint=translate(exercise.hint))
     if isinstance(actual.error, Endless):
-        return [_named(CERTAINLY, ENDLESS)]
+        return [translate(exercise.if_endless) or _named(CERTAINLY, ENDLESS)]
+    if isinstance(actual.error, NameError) and actual.error.name:
+        return [translate(UNKNOWN_NAME, name=actual.error.name)]
+    is_missing = isinstance(actual.error, AttributeError) and type(actual.error.obj) is dict
+    if is_missing and hasattr(Counter, missing := getattr(actual.error, "name", "")):
+        return [translate(PLAIN_DICT, name=missing)]
     if actual.was_lazy:
         return [translate(LAZY, wanted=type(expected).__name__)]
     if failure.spoiled_its_arguments and not exercise.may_change_arguments:

@@ -32,6 +32,7 @@ class Exercise:
 
     `cases()` yields small tuples of arguments, in any order. `same(expected, actual)` judges.
     If the function is there to change its arguments, `leaves(arguments, result)` judges them too.
+    `at_scale()` gives larger arguments, and the most steps that a solution may spend on them.
     Hints and names are `translatable` strings, with code between backticks.
     """
 
@@ -42,6 +43,9 @@ class Exercise:
     same: Callable[[Any, Any], bool] = operator.eq
     may_change_arguments: bool = False
     leaves: Callable[[Arguments, Any], bool] = lambda arguments, result: True
+    at_scale: Callable[[], tuple[Arguments, int]] | None = None
+    if_slow: str = ""  # the hint for too many steps
+    if_endless: str = ""  # a likelier cause than the loop itself
 
     @property
     def name(self) -> str:
@@ -54,6 +58,6 @@ def all_exercises() -> dict[str, Exercise]:
     for module in pkgutil.iter_modules([str(Path(__file__).parent)], f"{__package__}."):
         if "._" not in module.name:
             for exercise in importlib.import_module(module.name).EXERCISES:
-                if found.setdefault(exercise.name, exercise) is not exercise:
-                    raise RuntimeError(f"Two exercises are named {exercise.name}.")
+                assert exercise.name not in found, exercise.name
+                found[exercise.name] = exercise
     return found

@@ -1,8 +1,10 @@
 """Notebooks 5 and 7: the pieces, put together into a whole tokenizer."""
 
+import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from itertools import product
+from string import ascii_letters
 from typing import Any
 
 import regex
@@ -12,10 +14,11 @@ from minitok.stages.byte_alphabet import ALPHABET
 from minitok.stages.patterns import PATTERNS
 from minitok.support.messages import translatable
 from minitok.tokenizer import Tokenizer
-from minitok.training.counting import count_words as library_count
 from minitok.workshop.exercises import Exercise, Mistake
+from minitok.workshop.exercises._exercise import Arguments
+from minitok.workshop.exercises._running import Counted
 from minitok.workshop.exercises.pairs import TIE_HINT, TIE_RULE, most_common_pair
-from minitok.workshop.exercises.speed import weighted_pair_counts
+from minitok.workshop.exercises.speed import Heap, pop_best, weighted_pair_counts
 from minitok.workshop.exercises.splitting import encode_words, split_words
 from minitok.workshop.exercises.units import byte_ids
 
@@ -31,8 +34,7 @@ def train_on_words(word_counts: Mapping[str, int], vocab_size: int) -> Merges:
 
 
 def train_fast(word_counts: Mapping[str, int], vocab_size: int) -> Merges:
-    counted = replace(library_count("", pattern=None), words=Counter(word_counts))
-    return Tokenizer.train(counted, vocab_size, pattern=None).merges if word_counts else {}
+    return Tokenizer.train(word_counts, vocab_size, pattern=None).merges if word_counts else {}
 
 
 def encode_gpt4(text: str, merges: Merges, ranks: Ranks) -> list[int]:
@@ -93,7 +95,7 @@ def _counting_cases() -> Iterator[tuple[list[str], str]]:
         yield from ((texts, pattern) for pattern in (r" ?\w+|.", r"\p{L}|\P{L}+"))
 
 
-def _training_cases() -> Iterator[tuple[Counter[str], int]]:
+def _training_cases() -> Iterator[tuple[dict[str, int], int]]:
     runs: list[tuple[dict[str, int], int]] = [
         *[({}, 257), ({"ab": 1}, 256), ({"ab": 1}, 257), ({"ab": 1}, 258), ({"ż": 1}, 257)],
         *[({"ab": 1, "cd": 2}, 257), ({"cd": 1, "ab": 1}, 257), ({"a": 3, "b": 3}, 257)],
@@ -102,13 +104,53 @@ def _training_cases() -> Iterator[tuple[Counter[str], int]]:
         ({"xyz": 1, "xyw": 1, "ab": 5, "abc": 1, "aaaaa": 2}, 300),
         (count_words(["nie wie, że śnieg się nie nudzi, nie"], PATTERNS["polish"]), 272),
     ]
-    yield from ((Counter(counts), size) for counts, size in runs)
+    runs.append(({"ab": 1, "cd": 2, "ef": 3, "gh": 4, "xyz": 9}, 259))  # a new pair wins at once
+    runs.append(({"ab": 2, "cd": 3, "ef": 4, "gh": 5, "ij": 6, "kl": 7, "wxyz": 9}, 264))
+    yield from ((dict(counts), size) for counts, size in runs)  # as their `count_words` may give
+
+
+def _many_rare_words() -> tuple[Arguments, int]:
+    """Many pairs and many merges, of which each touches one word."""
+    words = map("".join, product(ascii_letters[:36], repeat=2))
+    return ({word: Counted(n * n % 89 + 1) for n, word in enumerate(words)}, 656), 250_000
+
+
+def _heap_trainer(
+    arrange: Callable[[Heap], object] = list.sort,
+    push: Callable[[Heap, tuple[int, Pair]], object] = heapq.heappush,
+    signs: tuple[int, int] = (-1, -1),
+    apply: Callable[[list[int], Pair, int], list[int]] = merge,
+) -> Callable[[Mapping[str, int], int], Merges]:
+    """Notebook 7's trainer, with one part swapped for a wrong one."""
+
+    def wrong(word_counts: Mapping[str, int], vocab_size: int) -> Merges:
+        words, weights = list(map(byte_ids, word_counts)), list(word_counts.values())
+        counts, merges = weighted_pair_counts(words, weights), Merges()
+        arrange(heap := [(signs[0] * count, pair) for pair, count in counts.items()])
+        for new_id in range(BYTE_TOKENS, vocab_size):
+            if (best := pop_best(heap, counts)) is None:
+                break
+            merges[best] = new_id
+            words = [apply(word, best, new_id) for word in words]
+            counts = weighted_pair_counts(words, weights)
+            for pair in {pair for pair in counts if new_id in pair}:
+                push(heap, (signs[1] * counts[pair], pair))
+        return merges
+
+    return wrong
 
 
 def _same_merges(expected: Merges, actual: Merges) -> bool:
     return list(expected.items()) == list(actual.items())
 
 
+def _best_or_key_error(counts: Counter[Pair]) -> Pair:
+    if not counts:
+        raise KeyError(None)  # as `ledger.merge(None, ...)` does
+    return most_common_pair(counts)
+
+
+_ARRANGING: list[Callable[[Heap], object]] = [list.sort, heapq.heapify]
 _NOT_STOPPING = Mistake(
     translatable("going on when no pair is left"),
     translatable("In the end every word is a single token. Leave the loop then."),
@@ -143,6 +185,10 @@ EXERCISES = [
         train_on_words,
         cases=_training_cases,
         same=_same_merges,
+        at_scale=lambda: (({"abc": 200_000, "bcd": 100_000}, 258), 20_000),
+        if_slow=translatable(
+            "It handles every occurrence of a word. Keep each word once, and multiply by its count."
+        ),
         hint=translatable(
             "Keep one list of ids for each word. In every round, add up the pairs of all the "
             "words, each times its word's count, and then merge the winner in every word."
@@ -197,5 +243,57 @@ EXERCISES = [
             "In every round, take the winner with `pop_best`, and stop if it is `None`. Record "
             "it, and push each pair that `ledger.merge` returns onto the heap."
         ),
+        at_scale=_many_rare_words,
+        if_slow=translatable(
+            "It reads or sorts all the pairs in every round, so the whole corpus would take about "
+            "40 minutes. Make the heap once. Then use only `pop_best` and `heapq.heappush`."
+        ),
+        mistakes=[
+            Mistake(
+                translatable("adding to the end of the heap"),
+                translatable(
+                    "`append` and `+=` leave the heap out of order. Use `heapq.heappush`."
+                ),
+                like=[_heap_trainer(arrange, list.append) for arrange in _ARRANGING],
+            ),
+            Mistake(
+                translatable("a list that is no heap"),
+                translatable("Before the loop, sort the entries, or call `heapq.heapify` on them."),
+                like=[_heap_trainer(arrange=len)],
+            ),
+            Mistake(
+                translatable("leaving out the new pairs"),
+                translatable("Push each pair that `ledger.merge` returns, or it can never win."),
+                like=[_heap_trainer(push=lambda heap, entry: None)],
+            ),
+            Mistake(
+                translatable("a count without its minus sign"),
+                translatable("The smallest entry comes first, so each is `(-count, pair)`."),
+                like=[
+                    _heap_trainer(a, signs=s)
+                    for a in _ARRANGING
+                    for s in ((1, -1), (-1, 1), (1, 1))
+                ],
+            ),
+            Mistake(
+                translatable("never merging"),
+                translatable("After you record the winner, call `ledger.merge(best, new_id)`."),
+                like=[_heap_trainer(apply=lambda ids, pair, new_id: ids)],
+            ),
+            Mistake(
+                _NOT_STOPPING.name,
+                translatable(
+                    "`pop_best` returns `None` when no pair is left. Leave the loop then."
+                ),
+                like=[
+                    lambda words, size: _train(words, size, choose=_best_or_key_error, stops=False)
+                ],
+            ),
+            Mistake(
+                translatable("an off-by-one vocabulary size"),
+                translatable("The new ids are exactly `range(256, vocab_size)`."),
+                like=[lambda words, size, by=by: _train(words, size + by) for by in (1, -1)],
+            ),
+        ],
     ),
 ]

@@ -7,6 +7,7 @@ from typing import Any
 from minitok.bpe import Merges, Pair, decode, encode, get_pair_counts, merge, train
 from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
+from minitok.workshop.exercises.pairs import LONG
 from minitok.workshop.exercises.training_loop import build_vocabulary
 from minitok.workshop.exercises.units import byte_ids
 
@@ -116,6 +117,7 @@ EXERCISES = [
     Exercise(
         encode,
         cases=_text_cases,
+        at_scale=lambda: (("ab" * LONG, _MERGES[2]), 300 * LONG),
         hint=translatable(
             "Start from the text's bytes. For each `pair, new_id` in `merges.items()`, set "
             "`ids = merge(ids, pair, new_id)`."
@@ -125,6 +127,7 @@ EXERCISES = [
     Exercise(
         decode,
         cases=_id_cases,
+        at_scale=lambda: (([_A, 256] * LONG, _MERGES[1]), 100 * LONG),
         hint=translatable(
             'Look each id up in `build_vocabulary(merges)`, join the results with `b"".join`, and '
             "decode them once."

@@ -7,6 +7,9 @@ from itertools import pairwise, product
 from minitok.bpe import Pair, get_pair_counts, merge
 from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
+from minitok.workshop.exercises._running import Counted
+
+LONG = 3_500  # more than Python lets a recursion go deep
 
 
 def most_common_pair(counts: dict[Pair, int]) -> Pair:
@@ -86,6 +89,11 @@ EXERCISES = [
     Exercise(
         get_pair_counts,
         cases=lambda: ((ids,) for ids in _rows()),
+        at_scale=lambda: (([Counted(n * n % 997) for n in range(LONG)],), 50 * LONG),
+        if_slow=translatable(
+            "It reads the whole list again for each pair, as `count` and `in` do. Go through it "
+            "once, and add 1 to each pair's count."
+        ),
         hint=translatable(
             "`zip(ids, ids[1:])` gives each pair of neighbours as a tuple. Count those."
         ),
@@ -109,7 +117,8 @@ EXERCISES = [
     ),
     Exercise(
         most_common_pair,
-        cases=_count_cases,
+        cases=lambda: ((dict(counts),) for (counts,) in _count_cases()),  # as theirs may be
+        at_scale=lambda: (({(n, n): Counted(1 + n % 7) for n in range(LONG)},), 50 * LONG),
         hint=translatable(
             "Return the pair itself, without its count. `min(counts, key=...)` can do it."
         ),
@@ -125,6 +134,7 @@ EXERCISES = [
     Exercise(
         merge,
         cases=_merge_cases,
+        at_scale=lambda: (([1, 2, 3] * LONG, (1, 2), 9), 100 * LONG),
         hint=translatable(
             "Walk with an index in a `while` loop. At the pair, write `new_id` and step by two. "
             "Anywhere else, copy one id and step by one."

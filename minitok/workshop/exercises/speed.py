@@ -10,6 +10,8 @@ from typing import Any
 from minitok.bpe import Pair, get_pair_counts, merge
 from minitok.support.messages import translatable
 from minitok.workshop.exercises import Exercise, Mistake
+from minitok.workshop.exercises._running import Counted
+from minitok.workshop.exercises.pairs import LONG
 
 Word = list[int]
 Heap = list[tuple[int, Pair]]
@@ -218,6 +220,18 @@ EXERCISES = [
                 like=[lambda _, counts: min(counts, key=lambda p: (-counts[p], p), default=None)],
             ),
         ],
+        if_endless=translatable(
+            "The call never ended, so an entry keeps coming back. Is a minus sign missing? An entry "
+            "holds `-count`, both when you compare it and when you push it back."
+        ),
+        at_scale=lambda: (
+            (
+                [(Counted(n - LONG), (n, n)) for n in range(LONG)],
+                {(n, n): LONG - n - (n < 1) * 9 for n in range(LONG)},
+            ),
+            LONG // 5,
+        ),
+        if_slow=translatable("It reads the whole heap. `heapq.heappop` needs only a few entries."),
         may_change_arguments=True,
         leaves=_is_ready_for_the_next_pop,
     ),

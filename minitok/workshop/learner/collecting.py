@@ -14,6 +14,7 @@ from minitok.workshop.learner.blocks import Block, defining, needed, split
 from minitok.workshop.learner.folder import MODULE, THREAD
 from minitok.workshop.learner.loading import solves
 
+BORROWED = "__from_the_file__"  # in a notebook's namespace: the names that `check` has put there
 _HANDED_BACK = re.compile(r"^[\w\s,()]+=\s*(check|use_yours)\(", re.MULTILINE)
 
 
@@ -49,6 +50,8 @@ def collect(function: Callable[..., Any]) -> Solution:
         elif is_from_the_file(value) and getattr(value, "__name__", "") == name:
             return None  # a helper that is there already
         block = defining(cells, name)
+        if block is None and name != root and name in namespace.get(BORROWED, ()):
+            return None
         if block is None or (name == root and "<locals>" in function.__qualname__):
             raise MinitokError(
                 "No cell plainly defines or imports `{name}`. Do that outside any function, with "

@@ -1,54 +1,127 @@
-"""From the end of notebook 6 to an entry in `participants/`. It can be made again and again."""
+"""From a notebook to an entry in `participants/`. It can be made again and again."""
 
 import json
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
+from minitok.bpe import BYTE_TOKENS
 from minitok.corpus import Corpus
 from minitok.corpus.corpora import text_hash
+from minitok.errors import MinitokError
+from minitok.recipes import parse_recipes
 from minitok.stages.patterns import PATTERNS
 from minitok.stages.pre_tokenizers import before_bytes, pattern_of
 from minitok.support.files import name_key, read_utf8, write_text
-from minitok.support.messages import format_number, translate
-from minitok.support.outputs import require_replaceable, writing_folder
+from minitok.support.messages import translate
+from minitok.support.outputs import require_replaceable, writing_folder, written
 from minitok.support.progress import printable
 from minitok.tokenizer import Tokenizer
-from minitok.workshop import markdown
-from minitok.workshop.learner.folder import FILE, THREAD, Record, own_source
+from minitok.workshop.learner.collecting import is_from_the_file
+from minitok.workshop.learner.folder import FILE, Record, own_source
+from minitok.workshop.learner.keeping import say_what_came_back
 from minitok.workshop.learner.loading import load
 from minitok.workshop.submissions import check_entry, new_entry, participants_folder
+from minitok.workshop.submissions.figures import make_room_for_figures
 from minitok.workshop.submissions.folders import RECIPE, WRITE_UP
 from minitok.workshop.submissions.report import Report
-from minitok.workshop.submissions.results import baselines
 
 FULL, SMALL = "tokenizer.json", "small.tokenizer.json"
+IDEA, CONTROL = "idea.tokenizer.json", "control.tokenizer.json"
+_SMALLEST_BYTES = 10_000
+_BYTES_MERGED_IN_A_SECOND = 3_000_000  # by a plain trainer, on a slow laptop
+
+Tables = dict[str, dict[str, Any]]  # a recipe's settings, by file
+
+
+def affordable_bytes(
+    trainer: Callable[..., object], texts: Sequence[str], vocab_size: int, seconds: float
+) -> int:
+    """How much text to give a plain trainer. No clock is read, so it is the same on every run."""
+    if not is_from_the_file(trainer):
+        print(translate("The trainer is not yours yet, so we give it only a little text."))
+        return _SMALLEST_BYTES
+    size = round(_BYTES_MERGED_IN_A_SECOND * seconds / max(vocab_size - BYTE_TOKENS, 1), -3)
+    return max(min(int(size), sum(len(text.encode()) for text in texts)), _SMALLEST_BYTES)
 
 
 def make_entry(
-    name: str, corpus: Corpus, full: Tokenizer, small: Tokenizer, small_bytes: int
+    name: str,
+    corpus: Corpus,
+    full: Tokenizer,
+    small: Tokenizer,
+    small_bytes: int,
+    weights: Mapping[str, int] | None = None,
 ) -> Report | None:
-    """Write the entry and check it. `full` was trained on the corpus, `small` on a part of it."""
+    """Write the entry and check it. `full` was trained on the corpus, `small` on a part of it.
+
+    `weights` says how many times each domain was counted for `full`.
+    """
+    if not _is_given(name):
+        return None
+    chosen = {domain: weight for domain, weight in (weights or {}).items() if weight != 1}
+    if not chosen:
+        print(translate("Every weight is 1, so you will tie with all who leave them so."))
+    tables = {
+        FULL: _settings_of(full) | ({"weights": chosen} if chosen else {}),
+        SMALL: _settings_of(small) | {"max_bytes": small_bytes},
+    }
+    return _enter(name, corpus, tables, {FULL: full, SMALL: small})
+
+
+def enter_idea(name: str, corpus: Corpus, vocab_size: int, **settings: Any) -> Report | None:
+    """Add two tokenizers to the entry: one with these settings of a recipe, and a plain control."""
+    if not _is_given(name):
+        return None
+    if functions := [key for key, value in settings.items() if callable(value)]:
+        raise MinitokError(
+            "A recipe holds no Python, so write {name} as a short text. Or save the tokenizer in "
+            "your entry's folder, with its code: it then competes in the open track.",
+            name=functions[0],
+        )
+    size = {"vocab_size": vocab_size}
+    tables = {CONTROL: size, IDEA: size | {"control": CONTROL} | settings}
+    built = {r.file: r.train(corpus, progress=True) for r in parse_recipes(_recipe(tables))}
+    return _enter(name, corpus, tables, built)
+
+
+def your_entry() -> Tokenizer | None:
+    """The tokenizer of the entry that a notebook made, as it is now. None if there is none yet."""
+    for name in reversed(Record.read().entries):
+        for file in (FULL, IDEA):
+            if (path := participants_folder() / name / file).is_file():
+                return Tokenizer.load(path)
+    return None
+
+
+def _is_given(name: str) -> bool:
     if not name.strip():
         print(translate("To make your entry, put your name between the quotes, and run this cell."))
-        return None
-    files = {
-        FULL: full.to_json(),
-        SMALL: small.to_json(),
-        RECIPE: f"version = 1\n\n{_recipe(FULL, full)}\n{_recipe(SMALL, small)}"
-        f"max_bytes = {small_bytes}\n",
-    }
-    if source := own_source():
-        files[FILE] = source
+    return bool(name.strip())
+
+
+def _enter(name: str, corpus: Corpus, tables: Tables, built: Mapping[str, Tokenizer]) -> Report:
+    say_what_came_back()
+    if problem := load([]).problem:
+        raise MinitokError("{problem} The entry stays as it was.", problem=problem)
     record, folder = Record.read(), _folder(name)
-    for file in files:
-        if not _is_from_an_earlier_release(folder / file, record):
+    files = {file: tokenizer.to_json() for file, tokenizer in built.items()}
+    files |= {FILE: own_source()} if own_source() else {}
+    for file in (*files, RECIPE):
+        if not _is_in_the_record(folder / file, record):
             require_replaceable(folder / file)
+    files[RECIPE] = _recipe(_earlier_tables(folder / RECIPE, record) | tables)
+
     with writing_folder(folder, files, force=True, facts={"corpus": corpus.name}) as staged:
         for file, text in files.items():
             write_text(staged / file, text)
+    old_figures = record.entry_files.pop(f"{folder.name}/{WRITE_UP}", "")
+    make_room_for_figures(folder / WRITE_UP, instead_of=old_figures)
+    record.entry_files |= {f"{folder.name}/{file}": text_hash(t) for file, t in files.items()}
+    record.save()
     print(printable(translate("Wrote participants/{name}. Checking it…", name=folder.name)))
-    report = check_entry(folder, corpus=corpus)
-    _fill_in(folder / WRITE_UP, _figures(report, corpus, small_bytes), record)
-    return report
+    return check_entry(folder, corpus=corpus)
 
 
 def _folder(name: str) -> Path:
@@ -57,70 +130,38 @@ def _folder(name: str) -> Path:
     return existing[0] if existing and existing[0].is_dir() else new_entry(name)
 
 
-def _recipe(file: str, tokenizer: Tokenizer) -> str:
-    regex = pattern_of(before_bytes(tokenizer.pre_tokenizer)) or "none"
-    pattern = next((name for name, known in PATTERNS.items() if known == regex), regex)
-    settings: dict[str, object] = {"file": file, "vocab_size": tokenizer.vocab_size}
-    settings["pattern"] = pattern
-    if tokenizer.special_tokens:
-        settings["special_tokens"] = list(tokenizer.special_tokens)
-    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()]
-    return "\n".join(["[[tokenizer]]", *lines, ""])
-
-
-def _is_from_an_earlier_release(path: Path, record: Record) -> bool:
-    """Release 0.1.0 stored these hashes in the learner's record."""
+def _is_in_the_record(path: Path, record: Record) -> bool:
     stored = record.entry_files.get(f"{path.parent.name}/{path.name}")
     return path.is_file() and text_hash(read_utf8(path)) == stored
 
 
-def _figures(report: Report, corpus: Corpus, small_bytes: int) -> str:
-    total = sum(len(text.encode("utf-8")) for text in corpus.train)
-    sizes = {FULL: total, SMALL: min(small_bytes, total)}
-    yours = load(THREAD).yours
-    trainers = {FULL: "train_fast", SMALL: "train_on_words"}
-    by = {file: f"`{name}`" if name in yours else "minitok" for file, name in trainers.items()}
-    rows = [
-        {
-            translate("Tokenizer"): markdown.escaped(one.file or one.entry),
-            translate("Trained by"): by.get(one.file, ""),
-            translate("Training text, bytes"): format_number(sizes[one.file]) if one.file else "",
-            translate("Vocabulary"): format_number(one.vocab_size),
-            translate("Tokens per word"): format_number(one.fertility, ".2f"),
-        }
-        for one in [*report.entry.tokenizers, *baselines(corpus)]
-        if one.rows and one.file in (*sizes, "")
-    ]
-    said = translate(
-        "Trained on the `{corpus}` corpus, and measured on its held-out texts.", corpus=corpus.name
-    )
-    code = translate(
-        "My own functions in [my_tokenizer.py](my_tokenizer.py): {names}.",
-        names=", ".join(f"`{name}`" for name in THREAD if name in yours),
-    )
-    return markdown.page(said, markdown.table(rows, labels=2), code * bool(yours)) + "\n"
+def _earlier_tables(recipe: Path, record: Record) -> Tables:
+    """What another notebook has entered. The template's example is not kept."""
+    if not (_is_in_the_record(recipe, record) or "corpus" in (written(recipe) or {})):
+        return {}
+    return {table.pop("file"): table for table in tomllib.loads(read_utf8(recipe))["tokenizer"]}
 
 
-def _fill_in(path: Path, figures: str, record: Record) -> None:
-    """Above the first question, so that the four answers are still the learner's to give."""
-    key, text = f"{path.parent.name}/{path.name}", read_utf8(path)
-    old = record.entry_files.get(key)
-    if old and old in text:
-        text = text.replace(old, figures, 1)
-    elif old and old.partition("\n")[0] in text:
-        print(translate("You have edited the figures in README.md, so they were not updated."))
-        return
-    else:
-        title, heading, questions = text.partition("\n## ")
-        text = f"{title}\n{figures}{heading.lstrip()}{questions}"
-    write_text(path, text)
-    record.entry_files[key] = figures
-    record.save()
+def _settings_of(tokenizer: Tokenizer) -> dict[str, Any]:
+    regex = pattern_of(before_bytes(tokenizer.pre_tokenizer)) or "none"
+    pattern = next((name for name, known in PATTERNS.items() if known == regex), regex)
+    special = {"special_tokens": list(tokenizer.special_tokens)} if tokenizer.special_tokens else {}
+    return {"vocab_size": tokenizer.vocab_size, "pattern": pattern} | special
 
 
-def your_entry() -> Tokenizer | None:
-    """The tokenizer of the entry that notebook 6 made, as it is now. None if there is none yet."""
-    for name in reversed(Record.read().entries):
-        if (path := participants_folder() / name / FULL).is_file():
-            return Tokenizer.load(path)
-    return None
+def _recipe(tables: Tables) -> str:
+    lines = ["version = 1"]
+    for file, settings in tables.items():
+        lines += ["", "[[tokenizer]]"]
+        lines += [
+            f"{key} = {_in_toml(v)}"
+            for key, v in {"file": file, **settings}.items()
+            if v is not None
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def _in_toml(value: object) -> str:
+    if isinstance(value, Mapping):
+        return f"{{ {', '.join(f'{_in_toml(k)} = {_in_toml(v)}' for k, v in value.items())} }}"
+    return json.dumps(value, ensure_ascii=False)

@@ -54,9 +54,8 @@ class Record:
 
     solved: list[str] = field(default_factory=list)  # and whatever was given to `keep`
     written: dict[str, str] = field(default_factory=dict)  # the code that defines each name
-    entry_files: dict[str, str] = field(
-        default_factory=dict
-    )  # "Ala/FILE": its hash, or the figures
+    entry_files: dict[str, str] = field(default_factory=dict)  # by "Ala/FILE", what was written
+    earlier: list[str] = field(default_factory=list)  # code of ours that has since been replaced
 
     @property
     def entries(self) -> list[str]:
@@ -72,7 +71,10 @@ class Record:
             saved = read_json(path)
             if saved["version"] == _VERSION:
                 return cls(
-                    list(saved["solved"]), dict(saved["written"]), dict(saved["entry_files"])
+                    list(saved["solved"]),
+                    dict(saved["written"]),
+                    dict(saved["entry_files"]),
+                    list(saved.get("earlier", ())),
                 )
         except (MinitokError, KeyError, TypeError, ValueError):
             pass

@@ -1,7 +1,12 @@
 """What the notebooks call: `check` and `keep` write the learner's file, and `use_yours` reads."""
 
+import builtins
+import dis
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from difflib import get_close_matches
+from types import CodeType
 from typing import Any, TypeVar, cast
 
 from minitok.errors import MinitokError
@@ -10,7 +15,8 @@ from minitok.support.messages import translate
 from minitok.support.progress import printable
 from minitok.workshop import exercises
 from minitok.workshop.exercises._check import STANDING_IN, judge
-from minitok.workshop.learner.collecting import collect, is_from_the_file
+from minitok.workshop.learner.blocks import split
+from minitok.workshop.learner.collecting import BORROWED, collect, is_from_the_file
 from minitok.workshop.learner.editing import Editor
 from minitok.workshop.learner.folder import (
     FILE,
@@ -35,6 +41,8 @@ def check(function: F) -> F:
     exercise = exercises.all_exercises().get(name)
     if exercise is None or function is exercise.reference:
         return exercises.check(function)
+    say_what_came_back()
+    _borrow_for(function)
     verdict = judge(function, exercise)
     if verdict.status == "solved":
         replace(verdict, advice=[*verdict.advice, *_kept(function)]).show()
@@ -48,8 +56,52 @@ def check(function: F) -> F:
     return cast(F, earlier or exercise.reference)
 
 
+def _borrow_for(function: Callable[..., Any]) -> None:
+    """Give the notebook what the function uses and only the learner's file has."""
+    namespace = getattr(function, "__globals__", {})
+    missing = _names_in(getattr(function, "__code__", None)) - {*namespace, *dir(builtins)}
+    if not missing or not own_file().is_file():
+        found = {name: exercises.all_exercises()[name].reference for name in missing & {*THREAD}}
+    else:
+        loaded = load(missing)
+        found = {name: loaded.names[name] for name in missing & loaded.names.keys()}
+    namespace |= found
+    namespace[BORROWED] = {*namespace.get(BORROWED, ()), *found}
+
+
+def _names_in(code: object) -> set[str]:
+    if not isinstance(code, CodeType):
+        return set()
+    own = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+    return own.union(*map(_names_in, code.co_consts))
+
+
+def say_what_came_back() -> None:
+    """Mend the file from the record. If the file is broken, whoever loads it will say so."""
+    with suppress(MinitokError, OSError, SyntaxError, ValueError):
+        source, record = own_source(), Record.read()
+        editor = Editor(source, record)
+        if restored := editor.restore():
+            write_text(own_file(), editor.source())
+            said = translate(
+                "⚠ {file} had lost {names}, so they were put back. If the file is open in a tab, "
+                "close that tab without saving.",
+                file=FILE,
+                names=", ".join(restored),
+            )
+            print(printable(said))
+        defined = {name for block in split(source) for name in block.names}
+        for own in sorted(defined - {*THREAD, *record.written}):
+            for name in get_close_matches(own, set(THREAD) - defined, 1, cutoff=0.8):
+                said = translate(
+                    "⚠ {file} has {own}. Did you mean {name}?", file=FILE, own=own, name=name
+                )
+                print(printable(said))
+
+
 def keep(*functions: Callable[..., Any]) -> None:
     """Add functions that are not exercises to your `my_tokenizer.py`, with all that they use."""
+    say_what_came_back()
     for function in functions:
         name = getattr(function, "__name__", "")
         if not name.isidentifier() or name in exercises.all_exercises():
@@ -98,8 +150,8 @@ def _write(function: Callable[..., Any]) -> list[str]:
             "or a helper that you edited in the file?",
             file=shown,
         )
+    record.save()  # first, since after a kill the file can be mended from it
     write_text(own_file(), editor.source())
-    record.save()
     said = [translate("Saved in {file}.", file=shown)]
     if loaded.standing_in:
         said.append(
@@ -118,6 +170,7 @@ def use_yours(*names: str) -> Any:
     """
     if not names or not all(name in THREAD for name in names):
         raise MinitokError("Give names in quotes, from these: {names}.", names=", ".join(THREAD))
+    say_what_came_back()
     loaded = load(names)
     said = []
     if loaded.yours:

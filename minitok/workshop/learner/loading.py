@@ -26,6 +26,7 @@ class Loaded:
     standing_in: list[str] = field(default_factory=list)
     wrong: list[Verdict] = field(default_factory=list)
     problem: str | None = None  # why the file as a whole cannot be used
+    names: dict[str, Any] = field(default_factory=dict)  # all that the file defines
 
 
 def solves(function: Any, name: str) -> bool:
@@ -45,7 +46,7 @@ def load(names: Iterable[str], source: str | None = None) -> Loaded:
     except (MinitokError, OSError) as error:
         return Loaded(standing_in=names, problem=str(error))
 
-    loaded = Loaded()
+    loaded = Loaded(names=namespace)
     for name in filter(THREAD.__contains__, needed(names, partial(defining, blocks))):
         exercise = all_exercises()[name]
         is_theirs = namespace.get(name, exercise.reference) is not exercise.reference

@@ -11,6 +11,7 @@ from minitok.support.messages import current_language, translate
 from minitok.support.progress import printable
 from minitok.workshop.exercises import all_exercises
 from minitok.workshop.learner.folder import EXTRA, FILE, NOTEBOOKS, THREAD, Record, own_file
+from minitok.workshop.learner.keeping import say_what_came_back
 from minitok.workshop.learner.loading import load
 from minitok.workshop.submissions import participants_folder
 
@@ -81,7 +82,7 @@ def _has_passed(entry: str) -> bool:
 
 
 def _path(notebook: str | None) -> str:
-    return f"notebooks/{'pl/' * (current_language() == 'pl')}{notebook}.ipynb"
+    return f"my-work/{'pl/' * (current_language() == 'pl')}{notebook}.ipynb"
 
 
 def current_progress() -> Progress:
@@ -103,4 +104,5 @@ def current_progress() -> Progress:
 
 def show_progress() -> None:
     """Print what you have solved, and what comes next."""
+    say_what_came_back()
     print(current_progress())

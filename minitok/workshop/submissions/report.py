@@ -13,8 +13,9 @@ from minitok.support.outputs import require_all_replaceable, writing_folder
 from minitok.support.progress import printable
 from minitok.workshop import markdown
 from minitok.workshop.submissions.checking import Checker
+from minitok.workshop.submissions.figures import update_figures
 from minitok.workshop.submissions.findings import in_english, print_findings, print_wrapped
-from minitok.workshop.submissions.folders import read_contents, require_folder
+from minitok.workshop.submissions.folders import WRITE_UP, read_contents, require_folder
 from minitok.workshop.submissions.results import (
     PROVISIONAL,
     Entry,
@@ -58,6 +59,8 @@ def check_entry(
     with Worker() as worker:
         report = Report(Checker(corpus, worker).check(folder, encoding), corpus)
     report.save(folder, force)
+    if report.is_kept:
+        update_figures(in_any_case(folder, WRITE_UP), report.headline())
     return report
 
 
@@ -146,6 +149,11 @@ class Report:
             for file, finding in self.entry.all_findings
         ]
         return markdown.page(*blocks, "\n".join(findings) or translate("No findings."))
+
+    def headline(self) -> str:
+        shown = ["Fertility", *map(translate, ("Tokenizer", "Vocabulary", "Bits per byte"))]
+        rows = self._rows(lambda one: markdown.escaped(one.file or one.entry))
+        return markdown.table([{k: cell for k, cell in row.items() if k in shown} for row in rows])
 
     def _repr_markdown_(self) -> str:
         return self.as_markdown()

@@ -18,7 +18,7 @@ ANSWER_WORDS = 3  # different ones; fewer are no answer at all
 ENOUGH_WORDS = 8
 REPEATED_SHARE = 0.8  # of the words of two answers
 
-_NO_ANSWER = regex.compile(r"(?s)<!-- generated -->.*?<!-- /generated -->|<!--.*?(?:-->|\Z)")
+_NO_ANSWER = regex.compile(r"(?s)<!-- generated[ \w]*-->.*?<!-- /generated -->|<!--.*?(?:-->|\Z)")
 _WORDS = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\p{L}\p{M}]+").findall
 _LETTERS = regex.compile(r"\p{L}").findall
 _FIGURES = regex.compile(r"(?<![\d.,])\d+[.,]\d\d?\d?\d?(?![\d%]|[.,]\d)").findall

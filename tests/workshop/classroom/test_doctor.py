@@ -1,5 +1,6 @@
 import json
 import re
+import subprocess
 import sys
 from importlib import metadata
 
@@ -8,6 +9,7 @@ import pytest
 from minitok.corpus.manifest import sources
 from minitok.formats.tiktoken_file import OPENAI_ENCODINGS
 from minitok.workshop.classroom import doctor
+from tests.support import ROOT
 
 pytest.importorskip("jupyterlab")
 
@@ -81,3 +83,10 @@ def test_a_package_that_is_installed_but_does_not_load(monkeypatch):
     monkeypatch.setitem(sys.modules, "tiktoken", None)
     finding = doctor._packages()
     assert "tiktoken does not load" in finding.text and "--force-reinstall" in finding.remedy
+
+
+def test_it_runs_with_no_package_at_all(tmp_path):
+    command = [sys.executable, "-S", "-m", "minitok", "doctor"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, "")
+    assert "pip install" in done.stdout and "Git" in done.stdout

@@ -115,7 +115,13 @@ def _slips(node):
             yield from parts
         case ast.Tuple(elts=parts, ctx=ast.Load()) | ast.List(elts=parts, ctx=ast.Load()):
             yield from (_but(node, elts=fewer) for fewer in [*_without_each(parts), parts[::-1]])
+        case ast.Call(func=ast.Attribute(attr="heappush"), args=[heap, entry]):
+            yield _within(f"{ast.unparse(heap)}.append({{}})", entry)
+        case ast.Call(func=ast.Attribute(attr="heappop"), args=[heap]):
+            yield from (_within(f"{{}}.pop({at})", heap) for at in ("", "0"))
         case ast.Call(func=function, args=arguments, keywords=keywords):
+            if getattr(function, "id", "") in ("sorted", "reversed"):
+                yield _within("list({})", arguments[0])
             yield from (_but(node, keywords=fewer) for fewer in _without_each(keywords))
             if getattr(function, "id", "") == "len":
                 yield _within("len(set({}))", arguments[0])

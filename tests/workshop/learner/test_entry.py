@@ -6,6 +6,7 @@ import pytest
 
 from minitok import MinitokError, Tokenizer
 from minitok.corpus.sampling import thinned
+from minitok.workshop import enter_idea, your_entry
 from minitok.workshop.learner.entry import make_entry
 from minitok.workshop.learner.folder import work_folder
 from minitok.workshop.submissions import new_entry
@@ -66,3 +67,31 @@ def test_the_default_folder_is_in_the_root_of_the_clone(tmp_path, monkeypatch):
     monkeypatch.delenv("MINITOK_WORK")
     monkeypatch.chdir(tmp_path / "notebooks" / "pl")
     assert work_folder() == tmp_path / "my-work"
+
+
+@pytest.mark.slow
+def test_the_figures_follow_the_tokenizer_and_a_broken_file_changes_nothing(make, cli, sample):
+    make()
+    enter_idea("Ala", sample, 310, segment="ami$")
+    make()
+    assert len(read_recipes(FOLDER / "recipe.toml")) == 4 and your_entry().vocab_size == 300
+    before = {path: path.read_bytes() for path in FOLDER.iterdir()}
+    (work_folder() / "my_tokenizer.py").write_text("\ndef merge(ids)\n    pass", encoding="utf-8")
+    with pytest.raises(MinitokError, match="line 2"):
+        make(size=320)
+    assert {path: path.read_bytes() for path in FOLDER.iterdir()} == before
+
+    recipe = FOLDER / "recipe.toml"
+    recipe.write_bytes(recipe.read_bytes().replace(b"= 300", b"= 333"))
+    cli("build", FOLDER, "--corpus", "sample")
+    cli("check", FOLDER, "--corpus", "sample")
+    assert "| tokenizer.json | 333 |" in (FOLDER / "README.md").read_text(encoding="utf-8")
+
+
+def test_an_entry_loads_by_its_printed_path_from_anywhere_in_the_clone(
+    small, tmp_path, monkeypatch
+):
+    small.save(tmp_path / FOLDER / "tokenizer.json")
+    (tmp_path / "my-work").mkdir()
+    monkeypatch.chdir(tmp_path / "my-work")
+    assert Tokenizer.load("participants/Ala").merges == small.merges

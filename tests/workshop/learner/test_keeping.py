@@ -243,13 +243,13 @@ def test_progress(kernel, file, capsys):
         progress(**options)
         return capsys.readouterr().out
 
-    assert "Next: unknown_rate, in notebooks/01_why_bytes.ipynb" in command()
+    assert "Next: unknown_rate, in my-work/01_why_bytes.ipynb" in command()
     assert not work_folder().exists()
     kernel()(PAIRS, COUNTS, BEST, "def byte_ids(t):\n    return list(t.encode())\ncheck(byte_ids)")
     assert "byte_ids" not in file.text
     shown = command()
     assert "2. ✓ get_pair_counts  ✓ most_common_pair  ○ merge\n" in shown
-    assert "Next: merge, in notebooks/02_pairs_and_merges.ipynb" in shown
+    assert "Next: merge, in my-work/02_pairs_and_merges.ipynb" in shown
 
     file.edit("-counts", "counts")
     found = json.loads(command(as_json=True))
@@ -258,3 +258,35 @@ def test_progress(kernel, file, capsys):
     }
     assert tried == {"byte_ids": "solved", "get_pair_counts": "solved", "most_common_pair": "wrong"}
     assert found["next"]["name"] == "most_common_pair"
+
+
+def test_what_an_old_tab_wipes_out_comes_back(kernel, file):
+    run = kernel()
+    run(EARLIER, TRAIN)
+    old_tab = file.text
+    run(PAIRS, COUNTS, BEST)
+    whole = file.text
+    for stale in (old_tab, ""):
+        own_file().write_text(stale, encoding="utf-8")
+        said = kernel()(EARLIER)
+        assert "put back" in said and "Yours: get_pair_counts, most_common_pair" in said
+        assert set(split(file.text)) == set(split(whole))
+
+
+def test_a_misspelt_name_is_pointed_out(kernel, file):
+    kernel()(BEST)
+    file.edit("def most_common_pair", "def most_comon_pair")
+    assert "has most_comon_pair. Did you mean most_common_pair?" in kernel()(EARLIER)
+
+
+def test_a_helper_from_an_earlier_notebook_and_a_later_exercise_are_found(kernel, file):
+    kernel()(PAIRS, COUNTS)
+    encode = """\
+def encode(text, merges):
+    ids = list(text.encode())
+    while Counter(pairs(ids)) and (pair := next_merge(ids, merges)):
+        ids = merge(ids, pair, merges[pair])
+    return ids
+encode = check(encode)"""
+    assert "Saved in" in kernel()(EARLIER, encode)
+    assert "nothing is named `pars`" in kernel()(EARLIER, encode.replace("pairs(", "pars("))
