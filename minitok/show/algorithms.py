@@ -8,23 +8,34 @@ from matplotlib.patches import Arc
 
 from minitok.bpe import to_bytes
 from minitok.errors import MinitokError
-from minitok.show.canvas import GAP, GREY, PADDING, PALE, box, drawable, new_canvas, write
+from minitok.show.canvas import (
+    GREY,
+    LINE_WIDTH,
+    PADDING,
+    PALE,
+    box,
+    drawable,
+    flowed,
+    new_canvas,
+    require_room,
+    write,
+)
 from minitok.show.figures import COLOURS, TOKEN, Plot
 from minitok.show.labels import TOKEN_COLOURS, token_label
 from minitok.support.limits import require_at_most
 from minitok.support.messages import format_number, translate
 from minitok.tokenizer import Tokenizer
 
-MOST_STAGED_CHARS = 80
+MOST_STAGED_CHARS = 500
 MOST_TRIE_NODES = 80
-MOST_LATTICE_LETTERS = 16
+MOST_LATTICE_LETTERS = 40
 
 Point = tuple[float, float]
 
 
 def plot_stages(tokenizer: Tokenizer, text: str) -> Plot:
     """A short text on its way through the four stages to ids, and back through the decoder."""
-    require_at_most(len(text), MOST_STAGED_CHARS, "The length of a text to draw")
+    require_room(text, MOST_STAGED_CHARS)
     trace = tokenizer.trace(text)
     ids = trace.encoding.ids
     rows = [
@@ -36,20 +47,34 @@ def plot_stages(tokenizer: Tokenizer, text: str) -> Plot:
         (translate("ids"), list(map(str, ids))),
         (translate("decoder"), [tokenizer.decode(ids)]),
     ]
-    labels = [list(map(_label, pieces)) for _, pieces in rows]
-    width = max(sum(len(label) + PADDING + GAP for label in row) for row in labels)
-    step = 6
-    plot, axes = new_canvas(max(width, 24), step * (len(rows) - 1))
-    for number, ((stage, _), row) in enumerate(zip(rows, labels, strict=True)):
-        x, y = 0.0, step * number
-        if stage:
-            _arrow(axes, (1.5, y - step + 1.5), (1.5, y - 1.5), GREY)
-            write(axes, 3, y - step / 2, stage, ha="left", fontweight="bold", size=10)
+    headings, boxes = [], []
+    y, right = -6.0, 24.0
+    for number, (stage, pieces) in enumerate(rows):
+        headings.append((y, stage))
         is_whole_text = number in (0, 1, len(rows) - 1)
-        for label, colour in zip(row, cycle([PALE] if is_whole_text else TOKEN_COLOURS)):
-            box(axes, x + (len(label) + PADDING) / 2, y, label, colour)
-            x += len(label) + PADDING + GAP
+        labels = _lines(pieces[0]) if is_whole_text else list(map(_label, pieces))
+        colours = cycle([PALE] if is_whole_text else TOKEN_COLOURS)
+        top = y = y + 6
+        places = flowed(len(label) + PADDING for label in labels)
+        for label, (x, line) in zip(labels, places, strict=True):
+            y, right = top + 2.7 * line, max(right, x + len(label) + PADDING)
+            boxes.append((x + (len(label) + PADDING) / 2, y, label, next(colours)))
+    plot, axes = new_canvas(right, y)
+    for above, stage in headings[1:]:
+        _arrow(axes, (1.5, above + 1.5), (1.5, above + 4.5), GREY)
+        write(axes, 3, above + 3, stage, ha="left", fontweight="bold", size=10)
+    for placed in boxes:
+        box(axes, *placed)
     return plot
+
+
+def _lines(text: str) -> list[str]:
+    lines = [""]
+    for label in map(_label, text):
+        if len(lines[-1] + label) >= LINE_WIDTH:
+            lines.append("")
+        lines[-1] += label
+    return lines
 
 
 def plot_trie(vocab: Collection[str], links: Mapping[str, str] | None = None) -> Plot:
@@ -92,7 +117,7 @@ def plot_lattice(word: str, scores: Mapping[str, float]) -> Plot:
 
     Under each position stands the best score of a spelling that ends there.
     """
-    require_at_most(len(word), MOST_LATTICE_LETTERS, "The length of a word to draw")
+    require_room(word, MOST_LATTICE_LETTERS)
     arcs = [(i, j) for j in range(len(word) + 1) for i in range(j) if word[i:j] in scores]
     best: dict[int, tuple[float, list[tuple[int, int]]]] = {0: (0.0, [])}
     for start, end in arcs:
@@ -101,8 +126,8 @@ def plot_lattice(word: str, scores: Mapping[str, float]) -> Plot:
             if end not in best or total > best[end][0]:
                 best[end] = total, [*best[start][1], (start, end)]
     if not word or len(word) not in best:
-        raise MinitokError("These tokens cannot spell {word!r}.", word=word)
-    step, rise = 10, 3.6
+        raise MinitokError("These tokens cannot spell {word!r}. Try another word.", word=word)
+    step, rise = 10 if len(word) <= 12 else 7, 3.6  # a wide picture is shrunk to fit the page
     lengths = sorted({end - start for start, end in arcs})
     floor = rise * len(lengths) + 1
     caption = translate("Under each point is the best total score up to that point.")

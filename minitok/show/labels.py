@@ -1,9 +1,13 @@
 """Writing tokens, counts and headings for a person to read."""
 
-from minitok.support.messages import translatable, translate, translate_count
+import re
+
+from minitok.support.messages import format_number, translatable, translate, translate_count
 from minitok.support.progress import printable
 
 TOKEN_COLOURS = ("#a6d8ff", "#ffd9a0", "#b9ecb0", "#f5b8d4", "#d7c9ff")
+COLUMNS_OF_TERMS = ("tokenizer", "text", "source", "method", "word")  # their cells go by `term`
+_SIZE = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+")  # how `sweep` names its tokenizers
 _VISIBLE_WHITE_SPACE = str.maketrans({" ": "·", "\n": "↵", "\t": "→", "\r": "␍"})
 
 
@@ -27,6 +31,8 @@ def token_count(number: int) -> str:
 def term(name: object) -> str:
     """A column, a kind of text or another name that the library gives, in the current language."""
     text = str(name)
+    if _SIZE.fullmatch(text):
+        return format_number(int(text.replace(",", "")))
     return translate(text) if len(text) > 2 else text  # "no" may be a Polish token
 
 
@@ -58,8 +64,8 @@ _TERMS = (
     *(translatable("news"), translatable("poetry"), translatable("prose")),
     *(translatable("wikipedia"), translatable("dialogue"), translatable("encyclopedia")),
     *(translatable("informal"), translatable("science"), translatable("stories")),
-    *(
-        translatable("mixed"),
-        translatable("unknown_share"),
-    ),
+    *(translatable("mixed"), translatable("unknown_share"), translatable("frequency_table")),
+    *(translatable("english_share"), translatable("polish"), translatable("english")),
+    *(translatable("kind"), translatable("count"), translatable("gain")),
+    *(translatable("first"), translatable("second")),
 )

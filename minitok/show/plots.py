@@ -46,7 +46,7 @@ def plot_fertility(table: pd.DataFrame) -> Plot:
         turn = 90 if len(groups) * len(texts) > 18 else 0
         axes.bar_label(bars[-1], fmt=_two_places, padding=3, fontsize=7.5, rotation=turn)
         is_recorded = rows["source"].iloc[0] == "recorded"
-        names.append(literal(f"{name} ({term('recorded')})" if is_recorded else name))
+        names.append(_name(name) + (f" ({term('recorded')})" if is_recorded else ""))
     axes.set_xticks(range(len(texts)), list(map(_name, texts)))
     if len(texts) > 1 and texts[-1] == MEAN:
         axes.axvline(len(texts) - 1.5, color="#a8a8a8", linewidth=0.8)
@@ -67,7 +67,7 @@ def plot_sweep(table: pd.DataFrame, baselines: pd.DataFrame | None = None) -> Pl
     _curve(axes, table, "vocab_size")
     rows = [] if baselines is None else headline(baselines).to_dict("records")
     for row, dashes in zip(rows, ["--", ":", "-."] * len(rows), strict=False):
-        label = f"{literal(row['tokenizer'])}: {_two_places(row['fertility'])}"
+        label = f"{_name(row['tokenizer'])}: {_two_places(row['fertility'])}"
         axes.axhline(row["fertility"], color="black", linestyle=dashes, linewidth=1, label=label)
     plot.legend(loc="outside right upper", frameon=False, fontsize=9)
     return plot

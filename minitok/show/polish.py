@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minitok.show.labels import term
+from minitok.show.labels import COLUMNS_OF_TERMS, term
 from minitok.support.language import set_language
 from minitok.support.messages import current_language, format_number, translate
-
-_COLUMNS_OF_TERMS = ("text", "source", "method", "word")
 
 
 class PL:
@@ -59,7 +57,7 @@ def _cells(column: "pd.Series[Any]") -> list[object]:
     if column.dtype.kind == "f":  # as many decimals in each row as the longest needs
         places = max((len(f"{x:.6f}".rstrip("0").partition(".")[2]) for x in column), default=0)
         return ["-" if pd.isna(x) else format_number(x, f",.{places}f") for x in column]
-    has_terms = column.name in _COLUMNS_OF_TERMS
+    has_terms = column.name in COLUMNS_OF_TERMS
     return [term(x) if has_terms and isinstance(x, str) else _cell(x) for x in column]
 
 

@@ -11,15 +11,16 @@ from rich.table import Table
 from rich.text import Text
 
 from minitok.measure.metrics import MEAN, headline
-from minitok.show.labels import TOKEN_COLOURS, token_label
+from minitok.show.labels import COLUMNS_OF_TERMS, TOKEN_COLOURS, term, token_count, token_label
+from minitok.support.messages import current_language, format_number, translatable, translate
 from minitok.support.progress import printable
 
 _GAP = 2  # between two columns
 _STYLES = [f"black on {colour}" for colour in TOKEN_COLOURS]
 _WORD_MEANINGS = {
-    "whitespace": "a run of non-white-space",
-    "letters": "a run of letters and digits",
-    "punctuation": "a run of letters and digits, or any other sign",
+    "whitespace": translatable("a run of non-white-space"),
+    "letters": translatable("a run of letters and digits"),
+    "punctuation": translatable("a run of letters and digits, or any other sign"),
 }
 
 
@@ -61,48 +62,68 @@ def _plain(text: str) -> Text:
 
 
 def print_frame(frame: pd.DataFrame) -> None:
-    def cell(value: object) -> str:
+    def cell(column: object, value: object) -> str:
+        if isinstance(value, bool) and current_language() != "en":
+            return translate("yes") if value else translate("no")
         if isinstance(value, float):
-            return "-" if pd.isna(value) else f"{value:.3f}" if abs(value) < 1e4 else f"{value:.3g}"
-        return f"{value:,}" if type(value) is int else str(value)
+            spec = ".3f" if abs(value) < 1e4 else ".3g"
+            return "-" if pd.isna(value) else format_number(value, spec)
+        if type(value) is int:
+            return format_number(value)
+        return term(value) if column in COLUMNS_OF_TERMS else str(value)
 
-    rows = ([cell(value) for value in row.values()] for row in frame.to_dict("records"))
-    print_table([str(column).replace("_", " ") for column in frame.columns], rows)
+    rows = ([cell(*item) for item in row.items()] for row in frame.to_dict("records"))
+    print_table(list(map(_heading, frame.columns)), rows)
+
+
+def _heading(column: object) -> str:
+    return term(column).replace("_", " ")
 
 
 def print_measurements(table: pd.DataFrame) -> None:
     """A `measure` table: fertility on each text, and then the headline figures."""
-    names = table["tokenizer"].where(
-        table["source"] != "recorded", table["tokenizer"] + " (recorded)"
-    )
+    names = table["tokenizer"].map(term)
+    names = names.where(table["source"] != "recorded", names + f" ({term('recorded')})")
     table = table.assign(tokenizer=names)
-    texts = [text for text in dict.fromkeys(table["text"]) if text != MEAN]
-    print(f"Fertility is tokens per word, a word being {_WORD_MEANINGS[table['word'].iloc[0]]}.\n")
+    texts = [term(text) for text in dict.fromkeys(table["text"]) if text != MEAN]
+    word = translate(_WORD_MEANINGS[table["word"].iloc[0]])
+    print(translate("Fertility is tokens per word, a word being {word}.", word=word) + "\n")
     if len(texts) > 1:
         per_text = table[table["text"] != MEAN].groupby("tokenizer", sort=False)["fertility"]
-        rows = ([str(name), *(f"{value:.2f}" for value in values)] for name, values in per_text)
-        print_table(["tokenizer", *texts], rows)
+        rows = ([str(name), *map(_two_places, values)] for name, values in per_text)
+        print_table([term("tokenizer"), *texts], rows)
         print()
-    fertility = "mean fertility" if len(texts) > 1 else "fertility"
     print_table(
-        ["tokenizer", "vocab", "tokens", fertility, "95% interval", *_PER_TOKEN, "round trip"],
+        [
+            term("tokenizer"),
+            translate("vocab"),
+            term("tokens"),
+            translate("mean fertility") if len(texts) > 1 else "fertility",
+            translate("95% interval"),
+            *map(_heading, ["chars_per_token", "bytes_per_token", "round_trip"]),
+        ],
         (
             [
                 row["tokenizer"],
-                f"{row['vocab_size']:,}",
-                f"{row['tokens']:,}",
-                f"{row['fertility']:.3f}",
-                f"{row['fertility_low']:.2f}-{row['fertility_high']:.2f}".replace("nan-nan", "-"),
-                f"{row['chars_per_token']:.2f}",
-                f"{row['bytes_per_token']:.2f}",
-                "yes" if row["round_trip"] else "NO",
+                format_number(row["vocab_size"]),
+                format_number(row["tokens"]),
+                format_number(row["fertility"], ".3f"),
+                _interval(row["fertility_low"], row["fertility_high"]),
+                _two_places(row["chars_per_token"]),
+                _two_places(row["bytes_per_token"]),
+                translate("yes") if row["round_trip"] else translate("no").upper(),
             ]
             for row in headline(table).to_dict("records")
         ),
     )
 
 
-_PER_TOKEN = ("chars per token", "bytes per token")
+def _two_places(value: float) -> str:
+    return format_number(value, ".2f")
+
+
+def _interval(low: float, high: float) -> str:
+    return "-" if pd.isna(low) else f"{_two_places(low)}-{_two_places(high)}"
 
 
 def print_tokens(splits: Mapping[str, list[tuple[int, bytes]]], with_ids: bool = False) -> None:
@@ -110,7 +131,7 @@ def print_tokens(splits: Mapping[str, list[tuple[int, bytes]]], with_ids: bool =
     console = Console(soft_wrap=True)
     separator = "" if console.color_system and not console.no_color else "|"
     for name, pieces in splits.items():
-        console.print(_plain(f"{name}: {len(pieces)} tokens"), style="bold")
+        console.print(_plain(f"{name}: {token_count(len(pieces))}"), style="bold")
         labels = (token_label(data) for _, data in pieces)
         console.print(Text("  ") + Text(separator).join(map(Text, labels, cycle(_STYLES))))
         if with_ids:

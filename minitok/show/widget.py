@@ -18,11 +18,12 @@ from minitok.tokenizer import Tokenizer
 
 _EARLY_MERGES = 300
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-# The picture gives way to a live widget. A widget that has outlived its kernel, of which
-# JupyterLab shows only an error, gives way to the picture.
-_ONE_OR_THE_OTHER = """<style>
-.jp-OutputArea:has(.minitok-live) .minitok-still,
-.jp-OutputArea:has(.minitok-still):not(:has(.minitok-live)) .jupyter-widgets {display: none}
+# The picture gives way to a live widget. A widget that has outlived its kernel, which shows old
+# tokens or only an error, gives way to the picture.
+_LIVE = ":has(.minitok-live:not(.jupyter-widgets-disconnected))"
+_ONE_OR_THE_OTHER = f"""<style>
+.jp-OutputArea{_LIVE} .minitok-still,
+.jp-OutputArea:has(.minitok-still):not({_LIVE}) .jupyter-widgets {{display: none}}
 </style>"""
 
 
@@ -84,7 +85,12 @@ class Playground:
         box.observe(redraw, "value")
         slider.observe(redraw, "value")
         redraw()
-        whole = widgets.VBox([box, *sliders, view])
+        # After a restart the box still takes typing, and no Python is left to say so.
+        if_stuck = translate(
+            "If the tokens do not follow your typing, Python is busy or has been restarted. "
+            "After a restart, run the notebook again down to this cell."
+        )
+        whole = widgets.VBox([box, *sliders, widgets.HTML(f"<small>{if_stuck}</small>"), view])
         whole.add_class("minitok-live")
         return whole
 

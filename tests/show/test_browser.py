@@ -120,6 +120,8 @@ def test_the_playground_follows_typing_and_the_slider(lab, page):
 
     page.evaluate("jupyterapp.shell.currentWidget.context.save()")
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(box).to_be_hidden()
+    expect(page.get_by_text("Run this cell to type")).to_be_visible()
     page.reload()
     error = page.get_by_text("model not found")
     expect(error).to_be_attached()

@@ -22,6 +22,14 @@ def test_the_tree_follows_the_order_of_merges_and_the_pre_tokenizer():
     assert written(merge_tree(split, "a b"))[:-1] == ["a", "·", "b"]
 
 
+def test_the_trees_of_a_sentence_wrap_and_do_not_overlap(small):
+    plot = merge_tree(small, "Najprawdopodobniej jutro rano pojedziemy pociągiem do Łodzi. " * 2)
+    boxes = [patch.get_window_extent() for patch in plot.axes[0].patches]
+    assert all(plot.bbox.contains(*box.min) and plot.bbox.contains(*box.max) for box in boxes)
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+    assert plot.get_figwidth() < 11
+
+
 def test_an_added_token_is_one_leaf(small):
     assert written(merge_tree(small.with_tokens(["żółw"]), "żółw"))[:-1] == ["żółw"]
 
@@ -29,8 +37,8 @@ def test_an_added_token_is_one_leaf(small):
 def test_what_cannot_be_a_tree_is_refused():
     with pytest.raises(MinitokError, match="Give a word"):
         merge_tree({}, "")
-    with pytest.raises(MinitokError, match="limit is 80"):
-        merge_tree({}, "a" * 81)
+    with pytest.raises(MinitokError, match="Shorten it"):
+        merge_tree({}, "a" * 501)
     with pytest.raises(MinitokError, match="Only BPE"):
         merge_tree(Tokenizer.train("a", 7, model="wordpiece"), "a")
 
@@ -43,7 +51,7 @@ def test_plotted_tokens_stay_text_and_need_no_missing_glyph(no_data):
         "$\\y$: 2 tokens",
         "far: out of reach on this machine",
         "$\\x$",
-        "\\u6211",
+        "⟨U+6211⟩",
     ]
     assert plot._repr_png_().startswith(b"\x89PNG")
 
@@ -53,5 +61,5 @@ def test_long_rows_wrap_inside_the_image():
     boxes = [patch.get_window_extent() for patch in plot.axes[0].patches]
     assert len({round(box.y0) for box in boxes}) == 3
     assert all(plot.bbox.contains(*box.min) and plot.bbox.contains(*box.max) for box in boxes)
-    with pytest.raises(MinitokError, match="limit is 2,000"):
+    with pytest.raises(MinitokError, match="to 2,000"):
         plot_tokens({"bytes": {}}, "a" * 2001)

@@ -13,7 +13,8 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 def test_typing_and_dragging_redraw_the_tokens(small):
     pytest.importorskip("ipywidgets")
-    box, slider, early, view = playground(small, baselines=[]).widget.children
+    box, slider, early, if_stuck, view = playground(small, baselines=[]).widget.children
+    assert "restarted" in if_stuck.value
     assert (slider.min, slider.step, slider.value) == (0, 1, 743)
     box.value = " się nie"
     for merges in (743, 0, 93):
@@ -69,7 +70,7 @@ toy = playground(train("aaabdaaabac", 259), "aaab", [])
 with capture_output() as captured:
     display(toy)
 assert captured.outputs[0].data[{WIDGET!r}]["model_id"] == toy.widget.model_id
-box, slider, view = toy.widget.children
+box, slider, _, view = toy.widget.children
 box.value, slider.value = "aab", 1
 assert ">aa</code>" in view.value and ">b</code>" in view.value
 """
@@ -87,7 +88,7 @@ def test_the_playground_works_on_the_ipywidgets_of_colab():
 def test_a_tokenizer_without_merges_has_no_slider(sample):
     pytest.importorskip("ipywidgets")
     unigram = Tokenizer.train(sample.train[0], 400, model="unigram")
-    _, view = playground(unigram, "kot", []).widget.children
+    _, _, view = playground(unigram, "kot", []).widget.children
     assert view.value == side_by_side({"yours": unigram}, "kot").html
 
 
