@@ -105,7 +105,9 @@ def _training_cases() -> Iterator[tuple[dict[str, int], int]]:
         (count_words(["nie wie, że śnieg się nie nudzi, nie"], PATTERNS["polish"]), 272),
     ]
     runs.append(({"ab": 1, "cd": 2, "ef": 3, "gh": 4, "xyz": 9}, 259))  # a new pair wins at once
-    runs.append(({"ab": 2, "cd": 3, "ef": 4, "gh": 5, "ij": 6, "kl": 7, "wxyz": 9}, 264))
+    runs.append(
+        ({"ccccc": 4}, 260)
+    )  # several new pairs, which must all find their places in the heap
     yield from ((dict(counts), size) for counts, size in runs)  # as their `count_words` may give
 
 

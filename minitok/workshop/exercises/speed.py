@@ -221,8 +221,8 @@ EXERCISES = [
             ),
         ],
         if_endless=translatable(
-            "The call never ended, so an entry keeps coming back. Is a minus sign missing? An entry "
-            "holds `-count`, both when you compare it and when you push it back."
+            "The call never ended, so an entry keeps coming back. Is a minus sign missing? An "
+            "entry holds `-count`, both when you compare it and when you push it back."
         ),
         at_scale=lambda: (
             (

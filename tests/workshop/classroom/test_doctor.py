@@ -57,7 +57,7 @@ def test_each_fault_has_its_remedy(cli, no_data, requirements, tmp_path, monkeyp
     kernel.mkdir(parents=True)
     (kernel / "kernel.json").write_text(json.dumps({"argv": [str(tmp_path / "gone" / "python")]}))
     monkeypatch.setenv("MINITOK_MIRROR", str(tmp_path / "typo"))
-    monkeypatch.setattr(doctor, "is_writable", lambda folder: False)
+    monkeypatch.setattr("minitok.support.downloads.is_writable", lambda folder: False)
     no_data.mkdir()
     (no_data / sources()[0].file.name).write_bytes(b"damaged")
 
