@@ -84,10 +84,12 @@ class Suites:
         file = self.saved("sentences.txt", "\n".join(chosen))
         runs = {
             f"{library}, {kind}": call(kind, library, "cl100k_base", file)
-            for kind in ("batch", "each")
+            for kind in ("each", "batch")
             for library in ("tiktoken", "minitok")
         }
         compare(f"{len(chosen):,} sentences ({size_of([file])}), cl100k_base", runs, self.repeats)
+        runs = {n: call("each", "minitok", n, file) for n in ("pl-32k", "pl-32k-short")}
+        compare("The same, one by one", runs, self.repeats)
         for name in ("pl-32k", BERT):
             runs = {n: call("offsets", n, name, file) for n in ("tokenizers", "minitok")}
             compare(f"The same, one by one with offsets, {name}", runs, self.repeats)

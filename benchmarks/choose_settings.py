@@ -35,6 +35,7 @@ CHANGES: dict[str, list[dict[str, Any]]] = {
         {"shares": {"english": 0.1, "code": 0.006}},
         {"shares": {"english": 0.3, "code": 0.006}},
     ],
+    "pl-en-32k-v2": [{"names_once": False}, {"pattern": "gpt2"}, {"single_digits": True}],
 }
 # Code to choose on. The published figure is measured on other code: Python's standard library.
 _MODULES = ("requests/sessions.py", "jinja2/lexer.py", "rich/table.py")

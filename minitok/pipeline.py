@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, get_args
 
-from minitok.core.encoding import Encoding, Token, Tokens
+from minitok.core.encoding import Encoding, Token, Tokens, in_columns
 from minitok.core.parts import Parts
 from minitok.errors import MinitokError
-from minitok.fast.offsets import byte_offsets
+from minitok.fast.offsets import byte_offsets, word_pieces
 from minitok.fast.word_encoders import word_encoder
 from minitok.stages import normalizers, pre_tokenizers
 from minitok.stages.added_tokens import AddedToken, Segment, SpecialMode, TokenFinder
@@ -56,8 +56,10 @@ class TextToTokens:
         self._model = parts.model.hiding(hidden)
         self._encoder = word_encoder(parts.pre_tokenizer, self._model)
         self._offsets = byte_offsets(parts, self._encoder)
+        self._word_pieces = word_pieces(parts, self._model)
         self._post_processor = parts.post_processor or PostProcessor()
         self._marks_the_start = pre_tokenizers.marks_the_start(parts.pre_tokenizer)
+        self._is_always_plain = not parts.normalizer and all(t.special for t in parts.added_tokens)
         self._finders: dict[tuple[str, bool], TokenFinder] = {}
 
     def segments(self, text: str, special: SpecialMode, normalized: bool = False) -> list[Segment]:
@@ -105,14 +107,23 @@ class TextToTokens:
         ]
 
     def tokens_of(self, text: str, special: SpecialMode) -> Tokens:
-        if self._offsets is None or self._normalized_if_plain(text, special) != text:
-            return self.tokens(self.stretches(text, self.segments(text, special), special))
-        ids = self._encoder.encode(text, True)
-        names = map(self._parts.tokens_by_id.__getitem__, ids)
-        return list(zip(ids, names, self._offsets.of(ids), strict=True))
+        """There are two short cuts, for a text that reaches the pre-tokenizer unchanged."""
+        is_unchanged = self._normalized_if_plain(text, special) == text
+        if is_unchanged and self._offsets is not None:
+            ids = self._encoder.encode(text, True)
+            offsets = self._offsets.of(ids)
+        elif is_unchanged and self._word_pieces is not None:
+            ids, offsets = self._word_pieces.of(text)
+        else:
+            return in_columns(
+                self.tokens(self.stretches(text, self.segments(text, special), special))
+            )
+        return ids, list(map(self._parts.tokens_by_id.__getitem__, ids)), offsets
 
     def _normalized_if_plain(self, text: str, special: SpecialMode) -> str | None:
         """The choice of a way. None, for the long one, if the text spells an added token."""
+        if special == "text" and self._is_always_plain:
+            return text
         if self._finder(special, False).finds_any(text) or not self._keeps_the_start(text):
             return None
         normal = self._normalizer.normalize_str(text)
@@ -168,9 +179,12 @@ class TextToTokens:
         self, texts: Sequence[Tokens], with_controls: bool, truncation: Truncation | None
     ) -> Encoding:
         layout = self._post_processor.layout(is_pair=len(texts) == 2)
-        layout = [part for part in layout if with_controls or not isinstance(part, Control)]
+        if not with_controls:
+            layout = [part for part in layout if not isinstance(part, Control)]
         if truncation:
             controls = sum(isinstance(part, Control) for part in layout)
-            kept = truncation.kept(list(map(len, texts)), controls)
-            texts = [tokens[part] for tokens, part in zip(texts, kept, strict=True)]
+            kept = truncation.kept([len(ids) for ids, _, _ in texts], controls)
+            texts = [
+                (a[part], b[part], c[part]) for (a, b, c), part in zip(texts, kept, strict=True)
+            ]
         return Encoding.laid_out(layout, texts, self._post_processor)

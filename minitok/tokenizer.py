@@ -12,7 +12,7 @@ from minitok import adding
 from minitok.bpe import Merges
 from minitok.chat.builtin import CHAT_FORMATS
 from minitok.core.decoding import IdsToText
-from minitok.core.encoding import Encoding, Trace, resolve_padding, resolve_truncation
+from minitok.core.encoding import Encoding, Trace, in_columns, resolve_padding, resolve_truncation
 from minitok.core.parts import Parts, distinct_tokens
 from minitok.errors import MinitokError, warn
 from minitok.formats import merge_lists
@@ -290,7 +290,7 @@ class Tokenizer(Parts):
             "".join(stretch.text.text for stretch in stretches),
             [(word.text, word.origin()) for word in words],
             tokens,
-            self._to_tokens.post_process([tokens], True, None),
+            self._to_tokens.post_process([in_columns(tokens)], True, None),
         )
 
     def apply_chat_template(
@@ -399,7 +399,9 @@ def _several(texts: Iterable[Any]) -> Iterable[Any]:
 
 
 def _one_or_two(item: Any) -> Sequence[str]:
-    if isinstance(item, Collection) and not isinstance(item, str | bytes | Mapping):
+    if isinstance(item, str):
+        return [item]
+    if isinstance(item, Collection) and not isinstance(item, bytes | Mapping):
         if len(item) not in (1, 2):
             raise ArgumentError(
                 "A pair has two texts, and this has {count}. For several, use tok.batch.",

@@ -11,8 +11,9 @@ from minitok.corpus import Corpus, load_corpus, read_texts
 from minitok.errors import MinitokError
 from minitok.stages.byte_alphabet import ALPHABET
 from minitok.support.files import write_json
+from minitok.support.messages import translate
 from minitok.support.outputs import require_all_replaceable, writing_folder
-from minitok.support.progress import notice
+from minitok.support.progress import notice, printable
 from minitok.tokenizer import Tokenizer
 
 app = Typer(help="Try tokenizers on language models. Needs the extra `lm`.", no_args_is_help=True)
@@ -27,16 +28,19 @@ _MODEL_FILES = (_NEW_TOKENS, "adapt.json", "model.safetensors")
 @app.command()
 def compare(
     tokenizers: Tokenizers,
-    equal: Annotated[str, Option(help="What each model gets alike: compute or text.")] = "compute",
+    equal: Annotated[
+        str | None, Option(help="compute or text. [default: text; with --budget, compute]")
+    ] = None,
     budget: Annotated[
-        float, Option(help="For each model: teraflops of compute, or megabytes of text.")
-    ] = 1.0,
+        float | None,
+        Option(help="For each model: teraflops, or megabytes. [default: all the text]"),
+    ] = None,
     seeds: Annotated[int, Option(min=1, help="Models for each tokenizer.")] = 3,
     sizes: Annotated[
         str | None, Option(help="Cut each BPE tokenizer down to these, such as 1024,8192.")
     ] = None,
-    layers: Annotated[int, Option(min=1, help="Of the model.")] = 2,
-    width: Annotated[int, Option(help="Of the model: a multiple of 32.")] = 96,
+    layers: Annotated[int, Option(min=1, help="Of the model.")] = 1,
+    width: Annotated[int, Option(help="Of the model: a multiple of 32.")] = 128,
     corpus: CorpusName = None,
     development: Development = False,
     out: Annotated[Path, Option(help="The folder for the CSV and the chart.")] = Path("minitok-lm"),
@@ -51,15 +55,23 @@ def compare(
     outputs = ["compare.csv", "compare.png", "compare.json"]
     require_all_replaceable(out, outputs, force=force)
     subjects = tokenizers if sizes is None else _cut_down(tokenizers, sizes)
-    texts, equal = _split(load_corpus(corpus), development), equal.lower()
+    texts, equal = _split(load_corpus(corpus), development), equal and equal.lower()
     table = comparing.compare(
         subjects, texts, equal=equal, budget=budget, seeds=seeds, layers=layers, width=width
     )
     if as_json:
         print(table.to_json(orient="records", indent=2))
     else:
-        print(f"Equal {equal}. The mean, the lowest and the highest over seeds: {seeds}.\n")
-        print_frame(table.drop(columns=["by_seed", "equal"]))
+        scores = ["bits_per_byte", "lowest", "highest", "n_gram", "frequency_table"]
+        print_frame(table[["tokenizer", "vocab_size", *scores, "megabytes", "teraflops"]])
+        if len(table) > 1:
+            said = translate(
+                "Differences from {name}. One is clear only past the margin, which needs two "
+                "seeds or more.",
+                name=table["tokenizer"][0],
+            )
+            print(f"\n{printable(said)}")
+            print_frame(table[["tokenizer", "difference", "margin", "clear"]][1:])
     with writing_folder(out, outputs, force=force) as staged:
         save_csv(table, staged / "compare.csv")
         comparing.plot_comparison(table).save(staged / "compare.png")

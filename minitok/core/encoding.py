@@ -19,7 +19,11 @@ class Token(NamedTuple):
     offsets: Span
 
 
-Tokens = Sequence[tuple[int, str, Span]]  # `Token`s, or plain tuples, which are quicker to make
+Tokens = tuple[list[int], list[str], list[Span]]  # many `Token`s, as a column for each field
+
+
+def in_columns(tokens: Sequence[Token]) -> Tokens:
+    return [t.id for t in tokens], [t.text for t in tokens], [t.offsets for t in tokens]
 
 
 @dataclass
@@ -42,22 +46,21 @@ class Encoding:
     def laid_out(
         cls, layout: Layout, texts: Sequence[Tokens], processor: PostProcessor
     ) -> "Encoding":
-        encoding = cls()
+        encoding = cls([], [], [], [], [], [], [], {})
         for part in layout:
             if isinstance(part, Control):
-                tokens: Tokens = [Token(part.id, part.token, (0, 0))]
+                ids, names, offsets = [part.id], [part.token], [(0, 0)]
             else:
-                tokens = texts[part.sequence]
-                start = len(encoding)
-                encoding.sequence_ranges[part.sequence] = start, start + len(tokens)
-            ids, names, offsets = map(list, zip(*tokens, strict=True)) if tokens else ([], [], [])
+                ids, names, offsets = texts[part.sequence]
+                start = len(encoding.ids)
+                encoding.sequence_ranges[part.sequence] = start, start + len(ids)
             encoding.ids += ids
             encoding.tokens += names
             encoding.offsets += processor.adjust_offsets(names, offsets)
-            encoding.type_ids += [part.type_id] * len(tokens)
-            encoding.special_tokens_mask += [int(isinstance(part, Control))] * len(tokens)
-        encoding.attention_mask = [1] * len(encoding)
-        encoding.position_ids = list(range(len(encoding)))
+            encoding.type_ids += [part.type_id] * len(ids)
+            encoding.special_tokens_mask += [int(isinstance(part, Control))] * len(ids)
+        encoding.attention_mask = [1] * len(encoding.ids)
+        encoding.position_ids = list(range(len(encoding.ids)))
         return encoding
 
     def pad(self, length: int, padding: Padding) -> None:
@@ -88,6 +91,8 @@ def resolve_truncation(
     wanted: bool | str | Truncation | None, max_length: int | None, parts: Parts
 ) -> Truncation | None:
     """A `max_length` truncates unless `wanted` is False."""
+    if wanted is None and max_length is None:
+        return parts.truncation
     if isinstance(wanted, Truncation):
         return wanted if max_length is None else replace(wanted, max_length=max_length)
     if wanted in (False, "do_not_truncate"):
@@ -118,7 +123,7 @@ def resolve_padding(
     side: Side | None = None,
     multiple: int | None = None,
 ) -> Padding | None:
-    if side not in (None, *get_args(Side)):
+    if side is not None and side not in get_args(Side):
         raise MinitokError(
             "padding_side is {side!r}, not one of {choices}.", side=side, choices=get_args(Side)
         )

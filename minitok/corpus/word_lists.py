@@ -14,7 +14,8 @@ from minitok.errors import MinitokError
 
 PREFIX = "wordfreq:"
 WORDS_IN_A_LIST = 10**8
-_RAREST = 1
+# A list has no lines, and a word that opens one has a capital and no space. Names do so more often.
+_OPENS_A_LINE, _OPENS_IF_A_NAME = 0.03, 0.09
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:'\p{L}+)?")
 _WITHOUT_SPACES = ("ja", "zh")
 _USUAL_CAPITALS = 0.2  # the share for a word of which the texts say nothing
@@ -42,12 +43,11 @@ def word_list(language: str, cased_like: Iterable[str] = ()) -> dict[str, int]:
     space, counts = " " * (language not in _WITHOUT_SPACES), Counter[str]()
     for centibels, words in enumerate(wordfreq.get_frequency_list(language)):
         count = round(WORDS_IN_A_LIST * 10 ** (-centibels / 100))
-        for word in filter(
-            _WORD.fullmatch, words if count >= _RAREST else ()
-        ):  # its numbers are placeholders
+        for word in filter(_WORD.fullmatch, words):  # its numbers are placeholders
             capitals = round(count * capital_share(word))
             counts[space + word.capitalize()] += capitals
             counts[space + word] += count - capitals
+            counts[word.capitalize()] += round(_OPENS_A_LINE * count + _OPENS_IF_A_NAME * capitals)
     return dict(+counts)
 
 

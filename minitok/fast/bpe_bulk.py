@@ -17,7 +17,7 @@ from minitok.models.bpe import BPE
 
 _FREE = -1
 _MAX_WIDTH = 256
-_SYMBOLS_TO_PAY_FOR_A_COLUMN = 150
+_SYMBOLS_TO_PAY_FOR_A_COLUMN = 40
 
 
 class BulkBPE:

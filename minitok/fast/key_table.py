@@ -5,7 +5,7 @@ But nearly every word fits in two 64-bit integers, which can be hashed and compa
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -128,14 +128,6 @@ class StringTable:
     def size(self) -> int:
         return self._table.size
 
-    def add(self, strings: Rows) -> None:
-        """Give the next numbers to these strings, which must be new and distinct."""
-        self._table.add(*self._keys(strings, strings.starts))
-
-    def find(self, strings: Rows) -> Ints:
-        """Each string's number, or ABSENT."""
-        return self._table.find(*self._keys(strings, strings.starts, dict.get))
-
     def number(self, strings: Rows) -> tuple[Ints, Rows]:
         """Each string's number, and the strings that were new, in the order of their numbers."""
         starts = strings.starts
@@ -151,15 +143,13 @@ class StringTable:
         self._table.add(low[new], high[new])
         return numbers, gather(strings.values, starts[new], strings.lengths[new])
 
-    def _keys(
-        self, strings: Rows, starts: Ints, serial: Callable[..., Any] = dict.setdefault
-    ) -> tuple[Keys, Keys]:
+    def _keys(self, strings: Rows, starts: Ints) -> tuple[Keys, Keys]:
         data, lengths = strings.values.tobytes(), strings.lengths
         low, high = short_keys(data, starts, lengths)
         # The few longer strings are keyed by a serial number from an ordinary dict.
         long, serials = np.flatnonzero(lengths > SHORT_BYTES), self._long
         spelled = _slices(data, starts[long], lengths[long])
-        low[long] = [serial(serials, string, len(serials)) for string in spelled]
+        low[long] = [serials.setdefault(string, len(serials)) for string in spelled]
         high[long] = 255 << 56
         return low, high
 

@@ -1,19 +1,18 @@
 """From words in bytes to ids, one word at a time or many. The twin is the model's `tokenize`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise, repeat
+from operator import getitem
 
 import numpy as np
 
 from minitok.fast.bpe_bulk import BulkBPE
-from minitok.fast.key_table import ABSENT, Ints, Rows, StringTable, gather
-from minitok.fast.merge_ranks import NO_MERGE, byte_tokens
+from minitok.fast.key_table import ABSENT, Rows, gather
+from minitok.fast.merge_ranks import NO_MERGE, RanksAfter
 from minitok.fast.phrases import PhraseBPE, merges_in_stages
 from minitok.fast.shortest_bulk import BulkShortestPath
 from minitok.models import BPE, Unigram
-from minitok.models.implied_merges import CUT_BITS
 from minitok.stages.byte_alphabet import ALPHABET, to_alphabet
 
 _SHORT_WORD_BYTES = 60
@@ -24,7 +23,7 @@ class Speller(ABC):
     batch_bytes: int  # few enough for the arrays to stay in the processor's cache
 
     @abstractmethod
-    def spell_one(self, word: bytes) -> list[int]: ...
+    def spell_one(self, word: str) -> list[int]: ...
 
     @abstractmethod
     def _spell_batch(self, words: Rows) -> Rows: ...
@@ -47,50 +46,40 @@ class BPESpeller(Speller):
     def __init__(self, model: BPE) -> None:
         self._model = model
         self._byte_ids = [model.visible[character] for character in ALPHABET]
+        self._ranks_after = RanksAfter(model)
 
-    def spell_one(self, word: bytes) -> list[int]:
-        if self._model.ignore_merges and (token := to_alphabet(word)) in self._model.visible:
-            return [self._model.visible[token]]
-        ids = [self._byte_ids[byte] for byte in word]
+    def spell_one(self, word: str) -> list[int]:
+        model, data, ranks_after = self._model, word.encode(), self._ranks_after
+        if model.ignore_merges and (whole := model.visible.get(to_alphabet(data))) is not None:
+            return [whole]
+        ids = [*map(self._byte_ids.__getitem__, data)]
         if len(ids) > _SHORT_WORD_BYTES:
-            return self._model.apply_merges(ids)[0]
+            return model.apply_merges(ids)[0]
         # In a short word, `min` finds the earliest merge sooner than a heap would.
-        rank_of, new_id = self._model.rank_of, self._new_id
-        ranks = [*map(rank_of, pairwise(ids), repeat(NO_MERGE)), NO_MERGE]
+        ids.append(ABSENT)  # it serves as both ends' neighbour
+        ranks = [*map(getitem, map(ranks_after.__getitem__, ids), ids[1:])]
+        new_ids = ranks_after.new_ids
         while (best := min(ranks)) != NO_MERGE:
             at = ranks.index(best)
-            ids[at] = joined = new_id(best)
+            ids[at] = joined = new_ids[best]
             del ids[at + 1], ranks[at]
-            if at:
-                ranks[at - 1] = rank_of((ids[at - 1], joined), NO_MERGE)
-            if at + 1 < len(ids):
-                ranks[at] = rank_of((joined, ids[at + 1]), NO_MERGE)
-        return ids
-
-    @cached_property
-    def _new_id(self) -> Callable[[int], int]:
-        """The id that the merge of a given rank makes."""
-        if self._model.implied_merges is None:
-            return list(self._model.merges.values()).__getitem__
-        return lambda rank: rank >> CUT_BITS
+            ranks[at - 1] = ranks_after[ids[at - 1]][joined]
+            ranks[at] = ranks_after[joined][ids[at + 1]]
+        return ids[:-1]
 
     def _spell_batch(self, words: Rows) -> Rows:
         if not self._model.ignore_merges and words.lengths.mean() > _PHRASE_BYTES and self._phrases:
             return self._phrases.spell(words)
         symbols = Rows(np.array(self._byte_ids, np.int32)[words.values], words.lengths)
         if self._model.ignore_merges:  # a word that is itself a token becomes that one symbol
-            table, ids = self._tokens
-            found, starts = table.find(words), words.starts
-            symbols.values[starts[found != ABSENT]] = ids[found[found != ABSENT]]
+            text, starts = to_alphabet(words.values.tobytes()), words.starts
+            spelled = map(
+                text.__getitem__, map(slice, starts.tolist(), (starts + words.lengths).tolist())
+            )
+            found = np.fromiter(map(self._model.visible.get, spelled, repeat(ABSENT)), np.int32)
+            symbols.values[starts[found != ABSENT]] = found[found != ABSENT]
             symbols = gather(symbols.values, starts, np.where(found != ABSENT, 1, words.lengths))
         return self._bulk.apply_merges(symbols)
-
-    @cached_property
-    def _tokens(self) -> tuple[StringTable, Ints]:
-        tokens, ids = byte_tokens(self._model.visible)
-        table = StringTable()
-        table.add(tokens)
-        return table, ids
 
     @cached_property
     def _bulk(self) -> BulkBPE:
@@ -108,8 +97,25 @@ class ShortestSpeller(Speller):
     def __init__(self, model: Unigram) -> None:
         self._model = model
 
-    def spell_one(self, word: bytes) -> list[int]:
-        return [token_id for token_id, _, _ in self._model.tokenize(to_alphabet(word))]
+    def spell_one(self, word: str) -> list[int]:
+        """Breadth first: all that one token can reach, then all that two can, and so on."""
+        text, id_of = to_alphabet(word.encode()), self._model.beginnings.get
+        came_from, starts = {0: 0}, [0]
+        while len(text) not in came_from:
+            reached = []
+            for start in starts:
+                for end in range(start + 1, len(text) + 1):
+                    if (found := id_of(text[start:end])) is None:
+                        break
+                    if found >= 0 and end not in came_from:
+                        came_from[end] = start
+                        reached.append(end)
+            starts = sorted(reached)  # a tie goes to the earliest start
+        ids, end = [], len(text)
+        while end:
+            ids.append(self._model.vocab[text[came_from[end] : end]])
+            end = came_from[end]
+        return ids[::-1]
 
     def _spell_batch(self, words: Rows) -> Rows:
         return self._bulk.spell(words)

@@ -1,13 +1,14 @@
 """From normalized text to ids, doing the work for each distinct word only once.
 
 A word's ids are kept packed in `bytes`, as 32-bit integers, so a text's ids are one `join` away.
+The cache is a `dict` that spells a word which it lacks, so a short text needs no loop of ours.
 """
 
 import threading
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import cached_property
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -22,43 +23,44 @@ _ENTRY_BYTES = 130  # what a dict spends on an entry beside its contents
 _SHORT_TEXT_CHARS = 4_000  # below this, setting NumPy going costs more than it saves
 
 
-def _pack(ids: Iterable[int]) -> bytes:
-    return array("i", ids).tobytes()
+class _Packed(dict[str, bytes]):
+    """Each word's ids. It starts afresh when it is full."""
+
+    def __init__(self, spell: Callable[[str], list[int]]) -> None:
+        self._spell, self._size = spell, 0
+
+    def __missing__(self, word: str) -> bytes:
+        return self.remember(word, array("i", self._spell(word)).tobytes())
+
+    def remember(self, word: str, packed: bytes) -> bytes:
+        self._size += len(word) + len(packed) + _ENTRY_BYTES
+        if self._size > CACHE_BYTES:
+            self.clear()
+            self._size = 0
+        self[word] = packed
+        return packed
 
 
 class WordEncoder:
-    """The plain way, for any pre-tokenizer and any model. Its cache starts afresh when full."""
+    """The plain way, for any pre-tokenizer and any model."""
 
     def __init__(self, splitter: PreTokenizer, model: Model) -> None:
-        self._splitter = splitter
-        self._model = model
-        self._known: dict[str, bytes] = {}
-        self._size = 0
+        self._split, self._model = splitter.split, model
+        self._known = _Packed(self._spell)
 
     def encode(self, text: str, at_start: bool) -> list[int]:
-        words = self._splitter.split(text, at_start)
-        packed = self._encode_words(words) if self._model.is_random else self._remembered(words)
-        return array("i", b"".join(packed)).tolist()
+        return self._ids_of(self._split(text, at_start))
 
     def encode_all(self, texts: list[str]) -> list[list[int]]:
+        return [self.encode(text, True) for text in texts]
+
+    def _ids_of(self, words: list[str]) -> list[int]:
         if self._model.is_random:
-            return [self.encode(text, True) for text in texts]
-        rows = list(map(self._splitter.split, texts))
-        packed = iter(self._remembered(list(chain.from_iterable(rows))))
-        return [array("i", b"".join(islice(packed, len(row)))).tolist() for row in rows]
+            return list(chain.from_iterable(map(self._spell, words)))
+        return array("i", b"".join(map(self._known.__getitem__, words))).tolist()
 
-    def _remembered(self, words: list[str]) -> Iterable[bytes]:
-        known = self._known  # another thread may replace it
-        if missing := list(set(words).difference(known)):
-            packed = self._encode_words(missing)
-            known.update(zip(missing, packed, strict=True))
-            self._size += sum(map(len, [*missing, *packed])) + _ENTRY_BYTES * len(missing)
-            if self._size > CACHE_BYTES:
-                self._known, self._size = {}, 0
-        return map(known.__getitem__, words)
-
-    def _encode_words(self, words: list[str]) -> list[bytes]:
-        return [_pack(piece[0] for piece in self._model.tokenize(word)) for word in words]
+    def _spell(self, word: str) -> list[int]:
+        return [piece[0] for piece in self._model.tokenize(word)]
 
 
 class ByteLevelEncoder(WordEncoder):
@@ -67,19 +69,24 @@ class ByteLevelEncoder(WordEncoder):
     def __init__(self, splitter: PreTokenizer, model: BPE | Unigram) -> None:
         super().__init__(splitter, model)
         self._speller = BPESpeller(model) if isinstance(model, BPE) else ShortestSpeller(model)
+        self._known = _Packed(self._speller.spell_one)
         pattern = pattern_of(splitter)
         self._bulk_splitter = BulkSplitter(pattern) if pattern and splits_in_bulk(pattern) else None
         self._bulk_cache = BulkCache(self._speller.spell)
         self._lock = threading.Lock()
 
     def encode(self, text: str, at_start: bool) -> list[int]:
-        if len(text) < _SHORT_TEXT_CHARS or not self._bulk_splitter:
-            return super().encode(text, at_start)
-        return self.encode_all([text])[0]
+        if len(text) < _SHORT_TEXT_CHARS:
+            return self._ids_of(self._split(text, at_start))
+        if self._bulk_splitter:
+            return self.encode_all([text])[0]
+        return self._ids_of_many([self._split(text, at_start)])[0]
 
     def encode_all(self, texts: list[str]) -> list[list[int]]:
-        if sum(map(len, texts)) < _SHORT_TEXT_CHARS or not self._bulk_splitter:
+        if sum(map(len, texts)) < _SHORT_TEXT_CHARS:
             return super().encode_all(texts)
+        if not self._bulk_splitter:
+            return self._ids_of_many([self._split(text, True) for text in texts])
         data = list(map(str.encode, texts))
         ends = np.cumsum(list(map(len, data)))  # in bytes from the block's start, and then in ids
         blocks, bounds, size = [], [0], 0
@@ -98,12 +105,14 @@ class ByteLevelEncoder(WordEncoder):
         ids: list[int] = self._id_objects.take(np.concatenate(blocks)).tolist()
         return [ids[start:end] for start, end in pairwise(bounds)] if len(texts) > 1 else [ids]
 
-    def _encode_words(self, words: list[str]) -> list[bytes]:
-        data = list(map(str.encode, words))
-        if sum(map(len, data)) < _SHORT_TEXT_CHARS:
-            return [_pack(self._speller.spell_one(word)) for word in data]
-        with self._lock:
-            return self._speller.spell(Rows.of_bytes(data)).as_bytes()
+    def _ids_of_many(self, rows: list[list[str]]) -> list[list[int]]:
+        """All the new words are spelled together."""
+        packed = {word: self._known.get(word, b"") for word in set(chain.from_iterable(rows))}
+        if new := [word for word, ids in packed.items() if not ids]:
+            with self._lock:
+                spelled = self._speller.spell(Rows.of_words(new)).as_bytes()
+            packed |= zip(new, map(self._known.remember, new, spelled), strict=True)
+        return [array("i", b"".join(map(packed.__getitem__, row))).tolist() for row in rows]
 
     @cached_property
     def _id_objects(self) -> Ints:

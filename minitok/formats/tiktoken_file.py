@@ -27,8 +27,9 @@ from minitok.stages.pre_tokenizers import Sequence, before_bytes, pattern_of
 from minitok.support.downloads import RemoteFile
 from minitok.support.files import read_utf8, sha256_of
 from minitok.support.limits import MAX_VOCAB_SIZE, require_at_most
+from minitok.support.messages import translatable
 
-PATTERN_NEEDED = (
+PATTERN_NEEDED = translatable(
     "The file does not say how to split text into words. Give the pattern that it was trained "
     "with: --pattern polish, gpt2, cl100k, o200k, a regex, or none."
 )

@@ -37,7 +37,7 @@ class BPE(Model):
 
     def __post_init__(self) -> None:
         if not 0 <= (self.dropout or 0) <= 1:
-            raise MinitokError(f"dropout is {self.dropout}, and must be from 0 to 1.")
+            raise MinitokError("dropout is {value}, and must be from 0 to 1.", value=self.dropout)
 
     @property
     def is_random(self) -> bool:

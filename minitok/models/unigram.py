@@ -6,6 +6,7 @@ spelling of some shorter start plus one token, so the starts can be solved in or
 
 import math
 from array import array
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -42,18 +43,25 @@ class Unigram(Model):
 
     def _last_pieces(self, word: str) -> list[tuple[int, int]]:
         """For each start of the word, the id and the place of its best spelling's last token."""
-        spellings, longest, unknown_score = self._tables
         best = [0.0] + [-math.inf] * len(word)
         last_piece: list[tuple[int, int]] = [(_UNKNOWN, end - 1) for end in range(len(best))]
         for start in range(len(word)):
-            for end in range(start + 1, min(start + longest, len(word)) + 1):
-                token_id = spellings.get(word[start:end], _UNKNOWN)
-                if token_id == _UNKNOWN and end > start + 1:
-                    continue
-                score = best[start] + (self.scores[token_id] if token_id >= 0 else unknown_score)
+            for end, token_id, own_score in self._tokens_at(word, start):
+                score = best[start] + own_score
                 if score > best[end]:
                     best[end], last_piece[end] = score, (token_id, start)
         return last_piece
+
+    def _tokens_at(self, word: str, start: int) -> Iterator[tuple[int, int, float]]:
+        """The end, the id and the score of each. The search stops where no token can go on."""
+        for end in range(start + 1, len(word) + 1):
+            token_id = self.beginnings.get(word[start:end])
+            if token_id is not None and token_id != _UNKNOWN:
+                yield end, token_id, self.scores[token_id]
+            elif end == start + 1:
+                yield end, _UNKNOWN, self._unknown_score
+            if token_id is None:
+                return
 
     def _best_path(self, word: str) -> list[Piece]:
         last_piece = self._last_pieces(word)
@@ -68,12 +76,19 @@ class Unigram(Model):
         return path[::-1]
 
     @cached_property
-    def _tables(self) -> tuple[dict[str, int], int, float]:
+    def beginnings(self) -> dict[str, int]:
+        """Each token's id, and -1 for each other string that a token begins with."""
         # The text "<0x41>" must not become the byte token, which would decode as "A".
         skipped = FALLBACK_BYTES if self.byte_fallback else {}
-        spellings = {token: i for token, i in self.visible.items() if token not in skipped}
-        longest = max([1, *map(len, spellings)])
-        return spellings, longest, min(self.scores, default=0.0) - _UNKNOWN_PENALTY
+        found = {token: i for token, i in self.visible.items() if token not in skipped}
+        for token in list(found):
+            while (token := token[:-1]) and token not in found:
+                found[token] = _UNKNOWN
+        return found
+
+    @cached_property
+    def _unknown_score(self) -> float:
+        return min(self.scores, default=0.0) - _UNKNOWN_PENALTY
 
 
 class SentencePieceUnigram(Unigram):
@@ -84,22 +99,19 @@ class SentencePieceUnigram(Unigram):
     """
 
     def _last_pieces(self, word: str) -> list[tuple[int, int]]:
-        spellings, longest, unknown_score = self._tables
-        (unknown_score,) = array("f", [unknown_score])
         best = array("f", [0.0] + [-math.inf] * len(word))
-        last_piece = [(_UNKNOWN, end - 1) for end in range(len(best))]
+        last_piece, furthest = [(_UNKNOWN, end - 1) for end in range(len(best))], 0
         for start in range(len(word)):
-            ends = range(start + 1, min(start + longest, len(word)) + 1)
             if abs(so_far := best[start]) > _LARGEST_SUM:
-                for end in (start, *ends):
+                for end in range(start, furthest + 1):
                     best[end] -= so_far
-            for end in ends:
-                token_id = spellings.get(word[start:end], _UNKNOWN)
-                if token_id == _UNKNOWN and end > start + 1:
-                    continue
-                score = self.scores[token_id] if token_id >= 0 else unknown_score
-                before = best[end]
+            for end, token_id, score in self._tokens_at(word, start):
+                before, furthest = best[end], max(furthest, end)
                 best[end] = max(before, best[start] + score)  # storing it rounds it
                 if best[end] > before:
                     last_piece[end] = token_id, start
         return last_piece
+
+    @cached_property
+    def _unknown_score(self) -> float:
+        return array("f", [min(self.scores, default=0.0) - _UNKNOWN_PENALTY])[0]

@@ -10,6 +10,8 @@ from functools import cached_property
 from minitok.models.base import Model, Piece
 from minitok.models.linmaxmatch import MatchTrie
 
+_SHORT_WORD_CHARS = 24
+
 
 @dataclass(frozen=True, repr=False)
 class WordPiece(Model):
@@ -40,7 +42,9 @@ class WordPiece(Model):
         return pieces
 
     def tokenize(self, word: str) -> list[Piece]:
-        """FastWordPiece: the same tokens, reading each character once."""
+        """FastWordPiece, which reads each character once. Its trie pays only for a long word."""
+        if len(word) <= _SHORT_WORD_CHARS:
+            return self.tokenize_plainly(word)
         pieces, _ = self._trie.match(word, 0)
         if pieces is None or len(word) > self.max_input_chars_per_word:
             return self._unknown(word, 0)

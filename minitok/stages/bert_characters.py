@@ -33,3 +33,7 @@ CONTROL = rf"[\p{{Cc}}\p{{Cf}}\p{{Co}}\ufffd](?<![\t\n\r]){_NOT_NEW}"
 ACCENT = rf"[\p{{Mn}}\u1734\U0001171e]{_NOT_NEW}"
 PUNCTUATION = rf"[\p{{P}}!-/:-@\[-`{{-~\u166d\U000111c9]{_NOT_NEW}"
 CHINESE = _set_of("3400-4DBF 4E00-9FFF F900-FAFF 20000-2A6DF 2A700-2B81F 2B920-2CEAF 2F800-2FA1F")
+
+OTHER_SPACE = r"[^\S ]"
+WORD = rf"(?:[a-zA-Z]++|(?!{PUNCTUATION})\S)++|\S"  # the first choice is only a short cut
+LINEAR = {CONTROL, ACCENT, PUNCTUATION, CHINESE, OTHER_SPACE, WORD}

@@ -245,7 +245,7 @@ class BertNormalizer(_Chain):
         steps: list[Normalizer] = []
         if self.clean_text:
             steps.append(Replace(bert_characters.CONTROL, "", is_regex=True))
-            steps.append(Replace(r"[^\S ]", " ", is_regex=True))
+            steps.append(Replace(bert_characters.OTHER_SPACE, " ", is_regex=True))
         if self.handle_chinese_chars:
             steps.append(_SpaceOutChinese())
         if self.lowercase if self.strip_accents is None else self.strip_accents:

@@ -3,13 +3,12 @@ r"""The regexes that cut text into words, and a safe way to run anyone else's.
 The built-in patterns are written so that Python, Oniguruma and Rust all read them alike.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 
 import regex
 
 from minitok.errors import MinitokError
+from minitok.stages import bert_characters
 from minitok.stages.aligned import Span
 from minitok.stages.regex_syntax import require_modest
 from minitok.support.limits import PATTERN_SECONDS, PATTERN_SECONDS_PER_MILLION_CHARS
@@ -113,8 +112,11 @@ def compile_pattern(pattern: str) -> regex.Pattern[str]:
 
 
 def find_spans(pattern: str, text: str) -> list[Span]:
-    with _time_limit(pattern, text) as seconds:
-        return [match.span() for match in compile_pattern(pattern).finditer(text, timeout=seconds)]
+    try:
+        found = compile_pattern(pattern).finditer(text, timeout=_seconds_for(pattern, text))
+        return [match.span() for match in found]
+    except (TimeoutError, MemoryError):
+        raise _too_slow(pattern, text) from None
 
 
 def find_words(pattern: str, text: str) -> list[str] | None:
@@ -124,24 +126,28 @@ def find_words(pattern: str, text: str) -> list[str] | None:
         return compiled.findall(text, concurrent=False)
     if compiled.groups:
         return None
-    with _time_limit(pattern, text) as seconds:
-        words = compiled.findall(text, timeout=seconds)
+    try:
+        words = compiled.findall(text, timeout=_seconds_for(pattern, text))
+    except (TimeoutError, MemoryError):
+        raise _too_slow(pattern, text) from None
     return words if all(words) and sum(map(len, words)) == len(text) else None
 
 
 _COMPLETE_AND_LINEAR = {*PATTERNS.values(), MIXED_PATTERN, PHRASE_PATTERN}
 
 
-@contextmanager
-def _time_limit(pattern: str, text: str) -> Iterator[float | None]:
-    seconds = PATTERN_SECONDS + PATTERN_SECONDS_PER_MILLION_CHARS * len(text) / 1e6
-    try:
-        yield None if pattern in _COMPLETE_AND_LINEAR else seconds
-    except (TimeoutError, MemoryError):
-        raise MinitokError(
-            "The pattern {pattern!r} ran past its limit of {seconds:.0f} seconds on {count:,} "
-            "characters. It probably backtracks: avoid repeats inside repeats.",
-            pattern=pattern[:80],
-            seconds=seconds,
-            count=len(text),
-        ) from None
+def _seconds_for(pattern: str, text: str) -> float | None:
+    """Watching the clock is slow, and our own patterns do not need it."""
+    if pattern in _COMPLETE_AND_LINEAR or pattern in bert_characters.LINEAR:
+        return None
+    return PATTERN_SECONDS + PATTERN_SECONDS_PER_MILLION_CHARS * len(text) / 1e6
+
+
+def _too_slow(pattern: str, text: str) -> MinitokError:
+    return MinitokError(
+        "The pattern {pattern!r} ran past its limit of {seconds:.0f} seconds on {count:,} "
+        "characters. It probably backtracks: avoid repeats inside repeats.",
+        pattern=pattern[:80],
+        seconds=_seconds_for(pattern, text) or 0,
+        count=len(text),
+    )

@@ -183,7 +183,7 @@ class Digits(Cutter):
 class BertPreTokenizer(Cutter):
     """Drop white space, and make each punctuation mark a word."""
 
-    rule = Split(rf"(?:(?!{bert_characters.PUNCTUATION})\S)+|\S", "removed", invert=True)
+    rule = Split(bert_characters.WORD, "removed", invert=True)
 
 
 @dataclass(frozen=True)

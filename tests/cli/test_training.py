@@ -101,3 +101,24 @@ def test_mistakes(cli, texts, flags, cause):
     assert cli("train", "a.txt", *flags.split()).refused(cause)
     assert saved() == "precious"
     assert Path("a.txt").read_text(encoding="utf-8") == texts[0]
+
+
+def test_ready_for_a_model_in_one_command(cli, sample):
+    Path("a.txt").write_text(sample.train[3] + " 2024" * 99, encoding="utf-8")
+    flags = "--vocab-size 500 --single-digits --reserved 4 --chat-template chatml --bos-token <s> "
+    command = ["train", "a.txt", *flags.split(), "--pad-token", "<pad>"]
+    assert cli(*command).refused("Give -o a folder")
+    assert cli(*command, "-o", "out").code == 0
+    tok = Tokenizer.load("out")
+    assert tok.vocab_size == 500 and len(tok.special_tokens) == 10
+    assert tok.named_tokens == {"bos_token": "<s>", "eos_token": "<|im_end|>", "pad_token": "<pad>"}
+    assert tok.encode(" 2024") == list(b" 2024")
+
+
+def test_a_word_list_is_a_source_like_any_other(cli):
+    pytest.importorskip("wordfreq")
+    Path("a.txt").write_text("Ali Ali Ali", encoding="utf-8")
+    assert cli("train", "wordfreq:xx").refused("no word list")
+    command = ["train", "wordfreq:vi", "a.txt", "--share", "a.txt=1%", "--vocab-size", 600]
+    assert cli(*command).code == 0
+    assert len(Tokenizer.load("tokenizer.json").encode(" không Ali")) == 2

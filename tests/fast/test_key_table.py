@@ -13,7 +13,6 @@ def test_numbers_agree_with_a_dict():
         numbers, new = table.number(Rows.of_bytes(strings))
         known += new.as_bytes()
         assert [known[number] for number in numbers] == strings
-    assert table.find(Rows.of_bytes([known[5], b"a", b"a" * 20])).tolist() == [5, -1, -1]
     assert len(set(known)) == len(known) > 2048
 
 

@@ -54,3 +54,22 @@ def test_pl_en_32k_leaves_out_names_that_only_one_novel_or_the_code_sample_has()
 
 def test_the_pattern_of_pl_en_32k_is_the_one_that_is_split_in_bulk():
     assert recipe_of("pl-en-32k").settings["pattern"] == MIXED_PATTERN
+
+
+@pytest.mark.slow
+def test_v2_is_ready_for_transformers(tmp_path):
+    tok, chat = Tokenizer.load("pl-en-32k-v2"), [{"role": "user", "content": "Cześć 🐢"}]
+    tok.save_pretrained(tmp_path)
+    theirs = pytest.importorskip("transformers").AutoTokenizer.from_pretrained(tmp_path)
+    texts = ["Ala", "Ala ma 123 koty"]
+    assert theirs(texts, padding=True)["input_ids"] == [
+        e.ids for e in tok.batch(texts, padding=True)
+    ]
+    assert theirs.apply_chat_template(chat, return_dict=False) == tok.apply_chat_template(chat)
+    assert (len(theirs), theirs.bos_token) == (32_000, "<|startoftext|>")
+    assert recipe_of("pl-en-32k-v2").settings["pad_token"] == theirs.pad_token
+
+
+def test_v2_on_modern_press(reference):
+    text = reference("cases/nkjp-press.txt").read_text(encoding="utf-8")
+    assert len(Tokenizer.load("pl-en-32k-v2").encode(text)) / len(text.split()) <= 1.01 * 1.616

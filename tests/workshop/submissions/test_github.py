@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from minitok import MinitokError
+from minitok.support.files import write_text
 from minitok.workshop.submissions.leaderboard import LEADERBOARD
 from tests.support import ROOT
 
@@ -93,7 +94,7 @@ def test_from_a_fork_to_the_new_leaderboard(standard, tmp_path, fill_in):
     shutil.copytree(ROOT / ".github", maintainer / ".github")
     shutil.copy(ROOT / "pyproject.toml", maintainer)
     (maintainer / "participants").mkdir()
-    for name in LEADERBOARD:
+    for name in (*LEADERBOARD, ".minitok.json"):
         shutil.copy(ROOT / "participants" / name, maintainer / "participants")
     commit(maintainer, "notebooks/first.txt")
     git(maintainer, "push", "-q", upstream, "main", IS_MAINTAINER="yes")
@@ -156,3 +157,56 @@ def test_from_a_fork_to_the_new_leaderboard(standard, tmp_path, fill_in):
     assert git(upstream, "rev-list", "--count", "leaderboard") == "2\n"
     assert git(upstream, "rev-parse", "main") == git(maintainer, "rev-parse", "main")
     git(fork, "push", "-q", "origin", "+HEAD:main", code=1)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="needs bash")
+def test_a_class_in_another_language(standard, tmp_path, fill_in):
+    upstream, fork = tmp_path / "upstream.git", tmp_path / "fork"
+    git(tmp_path, "init", "-q", "--bare", "-b", "main", upstream)
+    git(tmp_path, "init", "-q", "-b", "main", fork)
+    for name in (".github", "participants"):
+        shutil.copytree(ROOT / name, fork / name)
+    (fork / "participants" / "Earlier").mkdir()
+    commit(fork, "participants/Earlier/README.md")
+    lines = standard.parallel["ukr"].split("\n")
+    for name, part in (("train/новини", lines[:1600]), ("heldout/тест", lines[1600:])):
+        write_text(tmp_path / "uk" / f"{name}.txt", "\n".join(part))
+
+    run(fork, "minitok", "start-class", "--corpus", "../uk")
+    assert (fork / "past-classes/1/participants/Earlier/README.md").is_file()
+    assert (fork / "participants/README.md").read_text("utf-8").count("No entries yet.") == 2
+    commit(fork)
+    git(fork, "push", "-q", upstream, "main")
+
+    def job(*checkouts):
+        shutil.rmtree(folder := tmp_path / "job", ignore_errors=True)
+        for name in checkouts:
+            git(tmp_path, "clone", "-q", upstream, folder / name)
+        return folder
+
+    for name, setting in {
+        "Оля": "",
+        "Ivan": "max_token_length = 4",
+        "Ala": "superword = true",
+    }.items():
+        folder = fork / "participants" / name
+        run(fork, "minitok", "new", name)
+        (folder / "recipe.toml").write_text(f"version = 1\nvocab_size = 1000\n{setting}", "utf-8")
+        run(fork, "minitok", "build", folder)
+        fill_in(folder)
+        commit(fork)
+        check = job("base", "submitted")
+        git(check / "submitted", "pull", "-q", "--no-ff", "--no-rebase", "--no-edit", fork, "HEAD")
+        assert ": passed" in run(check, *step("entry.yml", "Check the"), GITHUB_STEP_SUMMARY="out")
+        git(fork, "push", "-q", upstream, "main")
+
+    board = job("base", "publish")
+    run(board, *step("leaderboard.yml", "Rank every entry"))
+    for name in LEADERBOARD:  # the artifact
+        shutil.copy(board / "base/participants" / name, board / "publish/participants")
+    run(board / "publish", *step("leaderboard.yml", "Push it"))
+    page = git(upstream, "show", "leaderboard:participants/README.md")
+    assert len(re.findall(r"(?m)^\| [123]=? \|", page.partition("## Open track")[0])) == 3
+    assert "| тест |" in page and "| 3 | [Ivan]" in page
+    assert not re.search("Polish|Morphemes|pl-32k|example-|Earlier", page)

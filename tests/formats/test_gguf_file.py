@@ -1,0 +1,59 @@
+"""The oracle is llama.cpp's own `llama-tokenize`."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from minitok import MinitokError, Tokenizer
+from minitok.stages.normalizers import NFC
+from minitok.stages.patterns import QWEN2_PATTERN
+from tests.support import ROOT
+
+pytest.importorskip("gguf")
+EMOJI = "🐢👩‍💻 🇵🇱\tI'LL 1234567 z\u0307\r\n\n  koniec\n  "
+
+
+def ids_in_llama(vocabulary, text):
+    if not shutil.which("llama-tokenize"):
+        pytest.skip("needs llama-tokenize, from llama.cpp")
+    command = ["llama-tokenize", "-m", vocabulary, "--stdin", "--ids", "--no-escape"]
+    done = subprocess.run(command, input=text.encode(), capture_output=True, check=True)
+    return json.loads(done.stdout)
+
+
+@pytest.mark.slow
+def test_a_megabyte_of_mixed_text(cli, standard):
+    code = [path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("corpora/code/*"))]
+    parts = [*standard.heldout.values(), standard.english, standard.parallel["eng"], *code]
+    text = EMOJI.join([*parts, "<|im_end|>", ""])
+    assert len(text.encode()) > 10**6
+    assert cli("convert", "pl-en-32k-v2", "-o", "v2.gguf").code == 0
+    assert ids_in_llama("v2.gguf", text) == Tokenizer.load("pl-en-32k-v2").encode(
+        text, special="parse"
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("pattern", ["gpt2", "cl100k", QWEN2_PATTERN], ids=range(3))
+def test_each_pattern_that_it_knows(pattern, sample, tmp_path):
+    tok = Tokenizer.train(sample.train, 2000, pattern, single_digits=pattern == "cl100k")
+    tok.save(tmp_path / "a.gguf")
+    text = EMOJI.join([*sample.heldout.values(), sample.english, ""])
+    assert ids_in_llama(tmp_path / "a.gguf", text) == tok.encode(text)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"pattern": "polish"}, "list of patterns"),
+        ({"pattern": "gpt2", "normalizer": NFC()}, "normalizer"),
+        ({"pattern": "gpt2", "shortest_path": True}, "not BPE"),
+    ],
+)
+def test_what_llama_cannot_reproduce_is_refused(settings, cause, cli):
+    with pytest.raises(MinitokError, match=f"{cause}.*cl100k"):
+        Tokenizer.train("kot kotek", 258, **settings).save("a.gguf")
+    assert not list(Path().iterdir())
