@@ -22,7 +22,7 @@ LINE_WIDTH = 110
 _BY_NUMBER = re.compile("⟨U\\+((?:10|[1-9A-F])?[0-9A-F]{4})⟩")
 
 
-class _Drawing(Plot):
+class Drawing(Plot):
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """Our font has no emoji, but a browser has. So it also gets an SVG, with text as text."""
         data, metadata = super()._repr_mimebundle_()
@@ -38,7 +38,7 @@ def new_canvas(width: float, height: float) -> tuple[Plot, Axes]:
     """Axes whose unit is one character's width, with y going down."""
     margin = 2
     size = (width + 2 * margin) * _CHAR_INCHES, (height + 2.4 * margin) * _CHAR_INCHES
-    plot = _Drawing(figsize=size, dpi=125 if width < 60 else 90, facecolor="white")
+    plot = Drawing(figsize=size, dpi=125 if width < 60 else 90, facecolor="white")
     axes = plot.add_axes((0, 0, 1, 1))
     axes.set(xlim=(-margin, width + margin), ylim=(height + 1.3 * margin, -1.1 * margin))
     axes.set_axis_off()

@@ -18,9 +18,7 @@ def test_the_stages_end_with_the_ids_and_the_decoded_text(small):
 
 
 def test_the_stages_of_a_long_sentence_wrap_and_lose_nothing(small):
-    sentence = (
-        "Najprawdopodobniej jutro rano pojedziemy pociągiem do Łodzi i nad morze. " * 3
-    )
+    sentence = "Najprawdopodobniej jutro rano pojedziemy pociągiem do Łodzi i nad morze. " * 3
     plot = show.plot_stages(small, sentence)
     assert "".join(written(plot)).count(sentence.replace(" ", "·")) == 3
     boxes = [patch.get_window_extent() for patch in plot.axes[0].patches]

@@ -21,6 +21,9 @@ pytestmark = pytest.mark.slow
 expect = sync_api.expect
 
 PATIENCE_SECONDS = 120
+IS_IDLE = (
+    "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+)
 SCRIPT = "<script>window.ran=1</script><img/src=x/onerror=window.ran=1>"
 PLAYGROUND = f"""\
 from minitok import Tokenizer, train
@@ -96,9 +99,7 @@ def run(page, command, **arguments):
 
 def test_the_playground_follows_typing_and_the_slider(lab, page):
     page.goto(lab("live", nbformat.v4.new_code_cell(PLAYGROUND)))
-    page.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
-    )
+    page.wait_for_function(IS_IDLE)
     run(page, "notebook:run-all-cells")
     box, tokens = page.locator(".widget-textarea textarea"), page.locator(".widget-html code")
 
@@ -128,6 +129,14 @@ def test_the_playground_follows_typing_and_the_slider(lab, page):
     expect(error).to_be_hidden()
     expect(page.get_by_text("Run this cell to type")).to_be_visible()
     expect(page.locator(".minitok-still code").first).to_be_visible()
+
+
+def test_a_drawing_with_an_emoji_is_shown_as_svg(lab, page):
+    code = 'from minitok.show import plot_tokens\nplot_tokens({"🙂": {}}, "a")'
+    page.goto(lab("emoji", nbformat.v4.new_code_cell(code)))
+    page.wait_for_function(IS_IDLE)
+    run(page, "notebook:run-all-cells")
+    page.wait_for_function("document.querySelector('.jp-RenderedSVG img')?.naturalWidth > 0")
 
 
 def test_an_untrusted_notebook_keeps_the_colours_in_both_themes(lab, page):
