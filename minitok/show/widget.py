@@ -1,5 +1,6 @@
 """The playground: type a text, drag through the merges, and watch the tokens change."""
 
+import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
@@ -7,7 +8,7 @@ from math import isqrt
 from typing import Any
 
 from minitok.bpe import Merges
-from minitok.errors import MinitokError
+from minitok.errors import MinitokError, MinitokWarning
 from minitok.measure.recording import DEMO_SENTENCE
 from minitok.measure.subjects import BASELINES
 from minitok.show.markup import Picture, plain
@@ -44,7 +45,9 @@ class Playground:
 
     def _truncated(self, merges: int) -> Tokenizer:
         unmerged = self._tokenizer.vocab_size - len(self._tokenizer.merges)
-        return self._tokenizer.with_vocab_size(unmerged + merges)
+        # These copies are only looked at, so it does not matter that special tokens get new ids.
+        with warnings.catch_warnings(action="ignore", category=MinitokWarning):
+            return self._tokenizer.with_vocab_size(unmerged + merges)
 
     def _picture(self, text: str, stops: Iterable[int]) -> Picture:
         ours: dict[str, Showable] = {translate("yours"): self._tokenizer}

@@ -28,6 +28,11 @@ def test_typing_and_dragging_redraw_the_tokens(small):
     assert (slider.value, early.value) == (700, 300)
 
 
+@pytest.mark.filterwarnings("error::minitok.errors.MinitokWarning")
+def test_going_back_through_the_merges_gives_no_warning_about_special_tokens(small):
+    assert "0 merges" in repr(playground(small, baselines=[]))
+
+
 @pytest.fixture
 def displayed(monkeypatch):
     shown = []
