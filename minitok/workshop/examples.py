@@ -33,9 +33,8 @@ def common_word(corpus: Corpus, letters: int) -> str:
     """
     text = "\n".join(document[:_OPENING_CHARS] for document in corpus.train)[:_OPENING_CHARS]
     run = rf"[\p{{Ll}}\p{{Lo}}\p{{M}}]{{{letters}}}"
-    words: list[str] = (
-        regex.findall(rf"(?<= ){run}\b", text) or regex.findall(run, text) or [text[:letters]]
-    )
+    words: list[str] = regex.findall(rf"(?<= ){run}\b", text)
+    words = words or regex.findall(run, text, overlapped=True) or [text[:letters]]
     return Counter(words).most_common(1)[0][0]
 
 

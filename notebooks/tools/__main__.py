@@ -1,5 +1,6 @@
 """`python -m notebooks.tools COMMAND [NUMBER]...`, from the root of the repository."""
 
+import os
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -28,6 +29,7 @@ def refresh(
 ) -> None:
     """Run the notebooks on the standard corpus, and save them with their outputs."""
     load_corpus("standard")  # rather than save the sample's outputs
+    os.environ["MINITOK_CORPUS"] = "standard"  # even in a clone whose class has its own
     for path in course.find(numbers or ()):
         if only != Edition.pl:
             notice(f"Running {path.name}")

@@ -19,7 +19,9 @@ from notebooks.tools import code_texts, course, translation
 from notebooks.tools.course import Notebook
 
 _WORD = re.compile(r"(?<![\w./\\<|#@·▁Ġ-])[^\W\d_]{3,}(?![\w(=|/@]|[.-]\w)")
-_ENGLISH_NUMBER = re.compile(r"(?<![\w.-])-?\d+(?:(?:,\d{3})*\.\d+|(?:,\d{3}){2,}|,000)(?![\w.])")
+_ENGLISH_NUMBER = re.compile(
+    r"(?<![\w.-])-?(?!0,)\d+(?:(?:,\d{3})*\.\d+|(?:,\d{3}){2,}|,000)(?![\w.])"
+)
 _NOT_PROSE = re.compile(r"```.*?```|`[^`]*`|<!--.*?-->|\]\([^)]*\)|\{[^}]*\}", re.DOTALL)
 _IN_ITALICS = re.compile(r"(?<!\*)\*[^*\n]+\*(?!\*)")  # how Polish prose quotes English
 _NOT_READ = re.compile(r"<style.*?</style>|<code.*?</code>|<[^>]*>", re.DOTALL)

@@ -15,6 +15,7 @@ from tests.support import ROOT
 
 each_notebook = pytest.mark.parametrize("path", course.find(), ids=lambda path: path.stem)
 CORE = course.find(f"0{number}" for number in range(1, 7))
+(IDEA,) = course.find(["17"])  # the learner's own experiment, which has no exercises
 WITH_TORCH = [path for path in course.find() if path.name[:2] in ("14", "15", "16")]
 each_without_torch = pytest.mark.parametrize(
     "path", [path for path in course.find() if path not in WITH_TORCH], ids=lambda path: path.stem
@@ -69,7 +70,7 @@ def test_the_five_functions_are_written_before_they_are_imported():
 def test_exercises_are_unsolved_with_a_hint_and_a_solution_folded_away(path):
     notebook = course.read(path)
     names = course.exercise_names(notebook)
-    assert 2 <= len(names) <= 6
+    assert names == [] if path == IDEA else 2 <= len(names) <= 6
     assert course.verdicts(notebook) == [(name, "unsolved") for name in names]
     assert all(course.solution(notebook, name) for name in names)
     assert "".join(prose(notebook)).count("<details><summary>Hint") >= len(names)
@@ -158,7 +159,7 @@ def test_ruff_accepts_the_notebooks():
 def test_polish_runs_unsolved_on_the_sample(path, no_data):
     ran = running.execute(course.read(polish.polish_path(path)))
     assert course.verdicts(ran) == [(name, "unsolved") for name in course.exercise_names(ran)]
-    assert "nie jest jeszcze rozwiązane" in str(list(course.outputs(ran)))
+    assert path == IDEA or "nie jest jeszcze rozwiązane" in str(list(course.outputs(ran)))
     if "load_corpus(" in code(ran):
         assert "próbk" in printed(ran, "stderr")
 

@@ -12,7 +12,12 @@ import regex
 
 pytest.importorskip("nbclient")
 
+from minitok import MinitokError, UnavailableError
+from minitok.corpus import Corpus, Document
+from minitok.corpus.manifest import sources
 from minitok.measure.subjects import as_subject
+from minitok.support.downloads import fetch
+from minitok.workshop import examples
 from minitok.workshop.learner.blocks import split
 from minitok.workshop.learner.folder import EXTRA, NOTEBOOKS
 from minitok.workshop.learner.progress import current_progress
@@ -21,6 +26,7 @@ from tests.support import ROOT
 
 OURS = course.find(NOTEBOOKS)
 THREAD = OURS[1:6]
+(IDEA,) = course.find(["17"])
 
 # In another style than the folded solutions. The first of a pair goes into a cell of its own.
 SOLUTIONS = {
@@ -124,11 +130,13 @@ print(json.dumps([mine.encode_gpt4(text, gpt4, ranks) for text in texts]))
 """
 
 
-def filled(path, solutions):
+def filled(path, solutions, edits=None):
     notebook = course.read(path)
     for cell in course.cells(notebook, "code"):
         cell.source = cell.source.replace("SECONDS = 60", "SECONDS = 1")
         cell.source = cell.source.replace('NAME = ""', 'NAME = "Żaneta K."')
+        for old, new in (edits or {}).items():
+            cell.source = cell.source.replace(old, new)
         for name in solutions.keys() & set(course.CHECK_LINE.findall(cell.source)):
             helpers, body = solutions[name]
             cell.source = cell.source.replace("raise NotImplementedError", body.strip())
@@ -136,8 +144,18 @@ def filled(path, solutions):
     return notebook
 
 
+def choosing(**weights):
+    return {"TRIAL_WEIGHTS = {}": f"TRIAL_WEIGHTS = {weights}"}
+
+
 def printed(notebook):
     return "".join(output.get("text", "") for output in course.outputs(notebook))
+
+
+def shown(notebook):
+    """What the cells print, and the plain text of their tables and tokens."""
+    data = [output.get("data", {}) for output in course.outputs(notebook)]
+    return printed(notebook) + "\n".join(one.get("text/plain", "") for one in data)
 
 
 def answer(folder):
@@ -145,8 +163,8 @@ def answer(folder):
         [
             "I used the workshop's corpus and the default pattern.",
             "On held-out texts, with words split at white space.",
-            "The bigger vocabulary needed clearly fewer tokens.",
-            "English became more expensive than Polish did.",
+            "The bigger vocabulary needed clearly fewer tokens on every text.",
+            "English became more expensive than Polish, which I did not expect.",
         ]
     )
     text = (folder / "README.md").read_text(encoding="utf-8")
@@ -166,11 +184,27 @@ def clone(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.fixture
+def ukrainian(tmp_path, monkeypatch):
+    """A class's corpus with two domains, and with no parallel text and no "news"."""
+    file = next(source.file for source in sources() if source.file.name == "ntrex-ukr.txt")
+    try:
+        lines = fetch(file).read_text(encoding="utf-8").splitlines()
+    except UnavailableError:
+        pytest.skip("needs ntrex-ukr.txt: set MINITOK_MIRROR or run `minitok corpus fetch`")
+    parts = {"train/ranok": lines[:1200], "train/vechir": lines[1200:1700]}
+    for name, part in (parts | {"heldout/решта": lines[1700:]}).items():
+        path = tmp_path / "uk" / f"{name}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("\n".join(part), encoding="utf-8")
+    monkeypatch.setenv("MINITOK_CORPUS", str(tmp_path / "uk"))
+
+
 @pytest.mark.slow
 def test_the_learners_code_becomes_an_entry_and_runs_alone(standard, outside, clone, cli):
     ranks = outside("cl100k_base")
     for path in THREAD:
-        ran = running.execute(filled(path, SOLUTIONS), clone)
+        ran = running.execute(filled(path, SOLUTIONS, choosing(wikipedia=3)), clone)
         assert course.verdicts(ran) == [
             (name, "unsolved" if name in EXTRA else "solved") for name in NOTEBOOKS[path.stem]
         ]
@@ -180,7 +214,8 @@ def test_the_learners_code_becomes_an_entry_and_runs_alone(standard, outside, cl
     entry = clone / "participants" / "Żaneta K"
     assert [finding["kind"] for finding in results(entry)["findings"]] == ["write-up"]
     write_up = (entry / "README.md").read_text(encoding="utf-8")
-    assert "| 1.68 |" in write_up and "| `train_on_words` |" in write_up
+    assert "tokenizer.json" in write_up and "1.68" not in write_up  # as with every weight at 1
+    assert '"wikipedia" = 3' in (entry / "recipe.toml").read_text(encoding="utf-8")
     assert "Next: answer the questions" in str(current_progress())
     answer(entry)
     assert cli("check", entry).code == 0
@@ -214,6 +249,59 @@ def test_with_nothing_solved_and_no_network_it_says_what_it_skips(no_data, clone
     assert results(entry)["provisional"]
 
 
+@pytest.mark.slow
+def test_a_ukrainian_class_gets_from_the_first_notebook_to_an_idea(ukrainian, outside, clone, cli):
+    for name in ("cl100k_base", "o200k_base"):
+        outside(name)
+    edits = choosing(vechir=4) | {
+        "return [word]": "return [word[:3], word[3:]]",
+        "SEGMENT = None": 'SEGMENT = r"^.{3}"',
+    }
+    said = [shown(running.execute(filled(p, SOLUTIONS, edits), clone)) for p in [*OURS[:6], IDEA]]
+    assert all(re.search("[а-я]", text) for text in said)
+    assert (
+        re.findall("się|dom[uy]|dobrze|polskiego|wielmo|Mistral|premium +zł", "".join(said)) == []
+    )
+    assert said[5].count("Skipped") == 3
+    assert "frequency_table" in said[6] and "functions gave: True" in said[6]
+
+    entry = clone / "participants" / "Żaneta K"
+    answer(entry)
+    assert cli("check", entry).code == 0
+    assert [one["track"] for one in results(entry)["tokenizers"]] == ["standard"] * 4
+
+    before = {path: path.read_bytes() for path in entry.glob("*tokenizer.json")}
+    running.execute(filled(THREAD[-1], SOLUTIONS, edits), clone)
+    assert {path: path.read_bytes() for path in entry.glob("*tokenizer.json")} == before
+
+
+@pytest.mark.slow
+def test_a_class_with_no_network_can_use_its_own_corpus(ukrainian, no_data, clone):
+    first, last = (shown(running.execute(filled(p, {}), clone)) for p in (OURS[0], THREAD[-1]))
+    assert "Skipped: GPT-4's vocabulary" in first
+    assert "Wrote participants/Żaneta K" in last
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [("Він не знав, що не так.\nТак!", "не"), ("我喜欢乌龟。你喜欢吗？", "喜欢"), ("12 34", "12")],
+)
+def test_examples_come_from_any_script(text, word):
+    corpus = Corpus("own", [Document("a", "a", text)], {"short": "?", "long": text}, {}, "")
+    assert examples.common_word(corpus, 2) == word
+    assert examples.heldout_text(corpus) == text
+    assert text.startswith(examples.heldout_sentence(corpus) or "nothing")
+
+
+@pytest.mark.parametrize(
+    ("weights", "message"),
+    [({"prawo": 2}, "Choose from 'law'"), ({"law": 0}, "from 1"), ({"law": 1.5}, "whole number")],
+)
+def test_a_weight_that_no_recipe_takes_is_refused_at_once(weights, message):
+    with pytest.raises(MinitokError, match=message):
+        examples.weighted_words({"law": {"art": 1}}, weights)
+
+
 @pytest.mark.parametrize("path", OURS, ids=lambda path: path.stem)
 def test_progress_knows_the_exercises_of_each_notebook(path):
     notebook = course.read(path)
@@ -222,7 +310,7 @@ def test_progress_knows_the_exercises_of_each_notebook(path):
     assert prose.count("### Extra exercise") == len(EXTRA & set(NOTEBOOKS[path.stem]))
 
 
-@pytest.mark.parametrize("path", OURS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", [*OURS, IDEA], ids=lambda path: path.stem)
 def test_any_cell_can_be_run_again(path):
     """A name that one cell takes from another must be set in one cell only."""
     cells = [split(cell.source) for cell in course.cells(course.read(path), "code")]
