@@ -14,8 +14,8 @@ from minitok.support.messages import translate
 class MinitokError(ValueError):
     """A mistake in the input. The command line prints the message without a traceback."""
 
-    def __init__(self, message: str, /, **values: object) -> None:
-        super().__init__(translate(message, **values))
+    def __init__(self, message: object, /, **values: object) -> None:
+        super().__init__(translate(message, **values) if isinstance(message, str) else message)
 
 
 class UnavailableError(MinitokError):

@@ -109,7 +109,7 @@ def parse_recipes(text: str) -> list[Recipe]:
     if not isinstance(tables, list) or not tables:
         raise MinitokError("Begin each tokenizer with [[tokenizer]], in double brackets.")
     shared = {key: value for key, value in document.items() if key != "version"}
-    recipes = [_recipe(shared | checked(table, dict, "A tokenizer")) for table in tables]
+    recipes = [_recipe(shared | checked(table, dict, "[[tokenizer]]")) for table in tables]
     if len({name_key(recipe.file) for recipe in recipes}) < len(recipes):
         raise MinitokError("Two tokenizers would be saved as one file. Give each its own `file`.")
     return recipes
@@ -181,4 +181,4 @@ def _as_stored(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def _strings(table: dict[str, Any], key: str) -> list[str]:
-    return [checked(item, str, f"An item of {key}") for item in field(table, key, list, [])]
+    return [checked(item, str, f"{key}[…]") for item in field(table, key, list, [])]

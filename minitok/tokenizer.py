@@ -194,7 +194,7 @@ class Tokenizer(Parts):
             raise MinitokError(
                 "There is no chat template {template!r}. Choose {choices}, or give one in Jinja.",
                 template=template,
-                choices=" or ".join(CHAT_FORMATS),
+                choices=", ".join(CHAT_FORMATS),
             )
         return self.replace(chat_template=template, config=config)
 

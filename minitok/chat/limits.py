@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import nodes
 from jinja2.runtime import Context
@@ -91,8 +91,8 @@ def _limited(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
     def run(*given: Any, **options: Any) -> Any:
         values = [list(v) if isinstance(v, Iterator) and name == "join" else v for v in given]
-        subject, *arguments = [*values[skipped:], *options.values()]
-        _require_within_limits(_growth(name, subject, arguments))
+        arguments = [*values[skipped + 1 :], *options.values()]
+        _require_within_limits(_growth(name, values[skipped], arguments))
         return function(*values, **options)
 
     return run
@@ -131,7 +131,7 @@ class _Watching(NodeTransformer):
             case nodes.Concat():
                 return through("_joined", nodes.List(node.nodes))
             case nodes.List() | nodes.Dict() | nodes.Tuple(ctx="load") | nodes.Add():
-                return through("_measured", node)
+                return through("_measured", cast(nodes.Expr, node))
             case nodes.Filter(
                 name="list" | "sum" | "escape" | "e" | "urlencode" | "tojson" | "pprint"
             ) if node.node:
@@ -154,7 +154,7 @@ class LimitedEnvironment(ImmutableSandboxedEnvironment):
         tree.set_environment(self)
         return tree
 
-    def call(self, context: Context, function: Any, /, *given: Any, **options: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, function: Any, /, *given: Any, **options: Any) -> Any:
         method = getattr(function, "__wrapped__", function)  # Jinja wraps `str.format`
         arguments, growth = list(given), 0
         if isinstance(subject := getattr(method, "__self__", None), str | bytes | int):

@@ -19,7 +19,14 @@ _JOINS_ARGUMENTS = re.compile(r"""arguments['"\]]* *[+~]""")
 
 
 def fitted(message: Mapping[str, Any], template: str) -> dict[str, Any]:
+    if "role" not in message and "role" in template:
+        raise MinitokError(
+            "A message is such as {example}, and this one has no role.",
+            example={"role": "user", "content": "…"},
+        )
     new = dict(message)
+    if message.keys() == {"role"}:
+        raise MinitokError("A message of the role {role!r} has no content.", role=message["role"])
     if "content" in message:
         new["content"] = _content(message["content"], template)
     if calls := message.get("tool_calls"):
@@ -44,7 +51,10 @@ def _content(content: Any, template: str) -> Any:
                 "This template takes only text, and a part is {kind!r}.", kind=others[0]
             )
         return "".join(part["text"] for part in content)
-    if isinstance(content, Mapping) and not _READS_OBJECTS.search(template):
+    is_data = isinstance(content, Mapping) or (
+        isinstance(content, list) and not _READS_PARTS.search(template)
+    )
+    if is_data and not _READS_OBJECTS.search(template):
         return json.dumps(content, ensure_ascii=False, default=str)
     return content
 

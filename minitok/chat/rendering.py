@@ -23,6 +23,7 @@ from minitok.core.parts import Parts
 from minitok.errors import MinitokError
 from minitok.stages.added_tokens import AddedToken, Segment, TokenFinder
 from minitok.stages.aligned import Span, well_formed
+from minitok.support.messages import translate
 
 Message = Mapping[str, Any]
 Rewrite = Callable[[str], str]
@@ -216,5 +217,5 @@ def choose_template(parts: Parts, wanted: str | None, has_tools: bool) -> str:
         "There is no chat template named {name!r}. For chat_template, give a template in Jinja, "
         "or one of this tokenizer's: {choices}.",
         name=name,
-        choices=", ".join(named) or "it has none",
+        choices=", ".join(named) or translate("it has none"),
     )

@@ -15,6 +15,7 @@ from minitok.errors import MinitokError
 from minitok.formats.tiktoken_file import OPENAI_ENCODINGS
 from minitok.support.downloads import find_local
 from minitok.support.files import write_text
+from minitok.support.messages import translate
 from minitok.support.outputs import writing_file
 from minitok.support.progress import notice, printable
 
@@ -35,8 +36,14 @@ def list_files() -> None:
     rows = [(s.file.name, s.role, s.part, f"{s.size:,}") for s in sources()]
     rows += [(e.file.name, "baseline", e.name, "") for e in OPENAI_ENCODINGS.values()]
     print_table(
-        ["file", "role", "part", "bytes", "here"],
-        ([*row, "yes" if find_local(row[0]) else "no"] for row in rows),
+        [
+            translate("file"),
+            translate("role"),
+            translate("part"),
+            translate("bytes"),
+            translate("here"),
+        ],
+        ([*row, translate("yes") if find_local(row[0]) else translate("no")] for row in rows),
         labels=3,
     )
 

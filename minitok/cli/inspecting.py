@@ -10,8 +10,9 @@ import pandas as pd
 from minitok.corpus import Corpus
 from minitok.errors import MinitokError
 from minitok.measure import diagnose
-from minitok.show.labels import token_label
+from minitok.show.labels import term, token_label
 from minitok.show.terminal import print_table
+from minitok.support.messages import format_number, translatable, translate
 from minitok.tokenizer import Tokenizer
 from minitok.workshop.submissions import vocabulary
 from minitok.workshop.submissions.fairness import LeakDetector
@@ -59,16 +60,22 @@ class Inspection:
         return json.dumps(self._facts | findings | tokens, indent=2)
 
     def print(self) -> None:
-        rows = ((key.replace("_", " "), _cell(value)) for key, value in self._facts.items())
-        print_table(["vocabulary", ""], rows, labels=2)
+        rows = ((term(key).replace("_", " "), _cell(value)) for key, value in self._facts.items())
+        print_table([translate("Vocabulary"), ""], rows, labels=2)
         print()
         print_findings(("", finding) for finding in self._findings)
         if not self._findings:
-            print("No findings.\n")
+            print(translate("No findings.") + "\n")
         if self._tokens:  # a table of 200,000 rows would take a minute to lay out
             print(f"{'id':>7} {'uses':>7}  token")
             for token in self._tokens:
                 print(f"{token['id']:>7} {token['uses']:>7}  {token['token']}")
+
+
+_TERMS = (
+    *(translatable("special_tokens"), translatable("superword_tokens"), translatable("corpus")),
+    *(translatable("longest_tokens"), translatable("last_tokens"), translatable("texts")),
+)
 
 
 def _labels(tokens: list[bytes]) -> list[str]:
@@ -79,7 +86,7 @@ def _cell(value: object) -> str:
     if isinstance(value, list):
         return "  ".join(item if len(item) <= 40 else item[:39] + "…" for item in value)
     if isinstance(value, int | float):
-        return format(value, "," if isinstance(value, int) else ".3f")
+        return format_number(value, "," if isinstance(value, int) else ".3f")
     return str(value or "-")
 
 

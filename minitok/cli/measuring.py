@@ -24,6 +24,7 @@ from minitok.corpus.reading import Reader, read_whole
 from minitok.errors import MinitokError
 from minitok.stages.aligned import well_formed
 from minitok.support.files import write_json
+from minitok.support.messages import translate
 from minitok.support.outputs import require_all_replaceable, writing_folder
 from minitok.support.progress import notice
 
@@ -115,7 +116,10 @@ def measure(
 
     print_measurements(table)
     if table["unknown_share"].any():
-        print("\nAn unknown token stands for any amount of text, so it flatters fertility.")
+        print()
+        print(
+            translate("An unknown token stands for any amount of text, so it flatters fertility.")
+        )
         print_frame(headline(table)[["tokenizer", "unknown_share"]])
     first, *others = subjects
     if others:
@@ -123,7 +127,7 @@ def measure(
             measuring.difference(subjects[first], subjects[o], texts, words=words) for o in others
         ]
         paired = pd.concat(gap.tail(1) for gap in gaps).drop(columns="text")
-        paired.insert(0, f"fertility of {first} minus", others)
+        paired.insert(0, translate("fertility of {name} minus", name=first), others)
         extras.insert(0, paired)
     for extra in extras:
         print()

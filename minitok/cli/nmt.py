@@ -13,7 +13,7 @@ from minitok.errors import MinitokError
 from minitok.nmt.codes import Pair
 from minitok.nmt.streams import read_lines, write_lines
 from minitok.nmt.vocabulary import format_vocabulary, parse_vocabulary
-from minitok.support.files import STANDARD_STREAM, read_utf8
+from minitok.support.files import STANDARD_STREAM, name_of, read_utf8
 from minitok.support.outputs import require_replaceable
 from minitok.support.progress import notice
 
@@ -93,7 +93,7 @@ def learn_bpe(
     _check([output], [source], force)
     lines = read_lines(source, encoding)
     codes = nmt.learn(
-        parse_vocabulary("".join(lines), "the input") if dict_input else lines,
+        parse_vocabulary("".join(lines), name_of(source)) if dict_input else lines,
         symbols,
         min_frequency=min_frequency,
         total_symbols=total_symbols,

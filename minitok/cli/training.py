@@ -81,7 +81,7 @@ def train(
 
     if extend:
         base = Tokenizer.load(with_its_settings(extend) if target.holds_settings else extend)
-        limits = {"vocab_size": Settings.vocab_size} | settings
+        limits: dict[str, Any] = {"vocab_size": Settings.vocab_size} | settings
         tokenizer = base.extend(sources.texts(reader.texts), workers=workers, **limits)
     else:
         read = (

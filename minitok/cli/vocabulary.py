@@ -12,6 +12,7 @@ from minitok.corpus import load_corpus
 from minitok.corpus.reading import Reader, read_whole
 from minitok.corpus.splitting import HELDOUT, TRAIN, split_files
 from minitok.errors import MinitokError
+from minitok.support.messages import translate
 from minitok.support.progress import notice, printable
 
 if TYPE_CHECKING:
@@ -52,15 +53,20 @@ def diff(
         found["words"] = largest.to_dict("records")
         print(json.dumps(found, indent=2, default=lambda t: t.decode("utf-8", "backslashreplace")))
         return
-    print(f"Tokens in both: {shared:,}. Words that are spelled differently: {len(words):,}.")
+    said = translate(
+        "Tokens in both: {shared:,}. Words that are spelled differently: {words:,}.",
+        shared=shared,
+        words=len(words),
+    )
+    print(said)
     top, names = top or 15, [printable(first), printable(second)]
     for name, tokens in zip(names, only, strict=True):
-        print(f"\nOnly in {name}: {len(tokens):,}" + ", beginning with" * (len(tokens) > top))
-        print(" ", *map(token_label, tokens[:top]))
+        print("\n" + translate("Only in {name}: {count:,}", name=name, count=len(tokens)))
+        print(" ", *map(token_label, tokens[:top]), *["…"] * (len(tokens) > top))
     for name, sign in zip(names, (1, -1), strict=True):
         saved = words.assign(gain=words["gain"] * sign).query("gain > 0")
         if len(saved):
-            print(f"\nThe words on which {name} saves the most tokens:")
+            print("\n" + translate("The words on which {name} saves the most tokens:", name=name))
             _print_words(saved.nlargest(top, "gain"), names)
 
 
@@ -83,7 +89,7 @@ def _print_words(words: "pd.DataFrame", names: list[str]) -> None:
         [*("|".join(map(token_label, s)) for s in (one, other)), f"{count:,}", f"{gain:,}"]
         for _, count, one, other, gain in words.itertuples(index=False)
     )
-    print_table([*names, "times in the text", "tokens saved"], rows, labels=2)
+    print_table([*names, translate("times in the text"), translate("tokens saved")], rows, labels=2)
 
 
 def hard_strings(tokenizers: Tokenizers, as_json: AsJson = False) -> None:

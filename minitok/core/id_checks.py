@@ -15,9 +15,9 @@ def require_consistent_ids(
     suspects = list(vocab.items()) if len(tokens) < len(vocab) else []
     for token, token_id in suspects + [(token.content, token.id) for token in added]:
         if ids.setdefault(token, token_id) != token_id:
-            raise _clash(f"{token!r} has the ids {ids[token]} and {token_id}")
+            raise _clash(f"{token!r} = {ids[token]}, {token!r} = {token_id}")
         if tokens.setdefault(token_id, token) != token:
-            raise _clash(f"the id {token_id} stands for both {tokens[token_id]!r} and {token!r}")
+            raise _clash(f"{tokens[token_id]!r} = {token_id}, {token!r} = {token_id}")
     require_at_most(max(tokens, default=-1) + 1, MAX_VOCAB_SIZE, "The vocabulary size")
     if min(tokens, default=0) < 0:
         raise MinitokError("An id cannot be negative, and one is {tokens}.", tokens=min(tokens))

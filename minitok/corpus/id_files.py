@@ -40,7 +40,9 @@ class Baseline(Protocol):
     vocab_size: int
     vocab: Mapping[str, int]
     sha256: str
-    cuts: SafeCuts
+
+    @property
+    def cuts(self) -> SafeCuts: ...
 
     def encode(self, text: str) -> list[int]: ...
 

@@ -252,7 +252,7 @@ def _some(paths: list[Path]) -> str:
 
 def walk(folder: Path) -> tuple[list[Path], list[Path]]:
     """The files under a folder, through links too, and whatever else is there."""
-    files, others, seen, waiting = [], [], set(), deque([folder])
+    files, others, seen, waiting = list[Path](), list[Path](), set(), deque([folder])
     while waiting:
         if (real := (inside := waiting.popleft()).resolve()) in seen:
             others.append(inside)

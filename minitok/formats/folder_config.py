@@ -137,7 +137,7 @@ def with_settings(parts: Parts, config: Config) -> Parts:
         templates = {field(entry, "name", str): entry.get("template") for entry in templates}
     templates = {"default": templates} if isinstance(templates, str) else dict(templates)
     for name, template in templates.items():
-        checked(template, str, f"The chat template {name!r}")
+        checked(template, str, f"chat_template[{name!r}]")
     default = templates.pop("default", None)
 
     taken = {ADDED, "chat_template", *_named_tokens(config)}

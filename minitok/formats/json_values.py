@@ -27,7 +27,9 @@ def reading(name: object) -> Iterator[None]:
     try:
         yield
     except (MinitokError, RecursionError) as error:
-        reason = str(error) if isinstance(error, MinitokError) else "It is nested too deeply."
+        reason = (
+            str(error) if isinstance(error, MinitokError) else translate("It is nested too deeply.")
+        )
         raise MinitokError(reason if str(name) in reason else f"{name}: {reason}") from None
 
 
@@ -39,7 +41,9 @@ def brief(value: object) -> str:
 def checked(value: Any, kind: Any, what: str) -> Any:
     """`value`, if it fits the annotation `kind`. Whole numbers are never negative here."""
     if not _fits(value, kind):
-        choices = f"one of {get_args(kind)}" if get_origin(kind) is Literal else "of another kind"
+        choices = translate("of another kind")
+        if get_origin(kind) is Literal:
+            choices = translate("one of {choices}", choices=get_args(kind))
         expected = translate(_KIND_NAMES[kind]) if kind in _KIND_NAMES else choices
         message = translatable("{what} is {value}, and must be {expected}.")
         raise MinitokError(message, what=what, value=brief(value), expected=expected)
@@ -74,7 +78,9 @@ def require_unicode(text: str) -> None:
 
 
 def field(entry: Any, key: str, kind: Any, default: Any = _MISSING) -> Any:
-    if key in checked(entry, dict, f"The entry that should hold {key!r}"):
+    if not isinstance(entry, dict):
+        checked(entry, dict, translate("The entry that should hold {key!r}", key=key))
+    if key in entry:
         return checked(entry[key], kind, repr(key))
     if default is _MISSING:
         raise MinitokError("{key!r} is missing from {entry}.", key=key, entry=brief(entry))

@@ -23,6 +23,7 @@ from minitok.stages.byte_alphabet import ALPHABET, BYTE_VOCAB, from_alphabet, to
 from minitok.stages.pre_tokenizers import byte_level
 from minitok.support.files import read_utf8
 from minitok.support.limits import MAX_VOCAB_BYTES, MAX_VOCAB_SIZE, require_at_most
+from minitok.support.messages import translate
 
 SpecialTokens = Mapping[str, int] | Iterable[str]
 
@@ -51,7 +52,7 @@ def read_homemade(document: Any, pattern: str | None, merges_key: str | None) ->
     model = replace(model, ignore_merges=field(found, "ignore_merges", bool, False))
 
     declared = next((found[k] for k in _PATTERN_KEYS if isinstance(found.get(k), str)), None)
-    pattern = pattern or (checked(declared, str, "The pattern") if declared else None)
+    pattern = pattern or (checked(declared, str, "pattern") if declared else None)
     stages = tokenizer_json.read_stages(top | {"pre_tokenizer": None} if pattern else top)
     stages = {name: stage for name, stage in stages.items() if stage}
     if pattern is None and "pre_tokenizer" not in stages:
@@ -197,9 +198,11 @@ def _model_from_tokens(rows: list[Any], vocab: Any) -> BPE:
 def _with_specials(parts: Parts, special_tokens: SpecialTokens) -> Parts:
     if isinstance(special_tokens, str):
         special_tokens = [special_tokens]
-    contents = [checked(token, str, "A special token") for token in special_tokens]
+    contents = [checked(token, str, translate("A special token")) for token in special_tokens]
     if isinstance(special_tokens, Mapping):
-        ids = [checked(special_tokens[token], int, f"The id of {token!r}") for token in contents]
+        ids = [
+            checked(special_tokens[token], int, f"special_tokens[{token!r}]") for token in contents
+        ]
     else:
         # Merges that start above 256 have left room for the special tokens.
         contents = [token for token in dict.fromkeys(contents) if token not in parts.special_tokens]

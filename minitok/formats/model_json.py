@@ -67,7 +67,7 @@ def read_vocab(vocab: dict[str, Any]) -> dict[str, int]:
     require_unicode("".join(vocab))
     if set(map(type, vocab.values())) - {int}:
         for token, token_id in vocab.items():
-            checked(token_id, int, f"The id of {brief(token)}")
+            checked(token_id, int, f"vocab[{brief(token)}]")
     return vocab
 
 
@@ -106,7 +106,7 @@ def _read_unigram(entry: dict[str, Any]) -> Unigram:
     options = _options(entry, {"byte_fallback": bool}, "unk_id")
     listed = field(entry, "vocab", list)
     require_at_most(len(listed), MAX_VOCAB_SIZE, "The vocabulary size")
-    pieces = [checked(piece, tuple[str, float], "A token with its score") for piece in listed]
+    pieces = [checked(piece, tuple[str, float], "vocab[…]") for piece in listed]
     vocab = {token: token_id for token_id, (token, _) in enumerate(pieces)}
     require_short(vocab)
     unk_id = field(entry, "unk_id", int | None, None)

@@ -14,6 +14,7 @@ from minitok.stages.post_processors import Control, Layout, TemplateProcessing, 
 from minitok.stages.precompiled import LongestMatch, Precompiled
 from minitok.stages.regex_syntax import from_oniguruma, to_oniguruma
 from minitok.support.limits import MAX_STAGE_STEPS, require_at_most
+from minitok.support.messages import translate
 
 Entry = dict[str, Any]
 
@@ -148,7 +149,7 @@ def write_fields(stage: Any) -> Entry:
 
 
 def _snake_case(name: Any) -> str:
-    letters = checked(name, str, "A choice")
+    letters = checked(name, str, translate("A choice"))
     return "".join(f"_{c.lower()}" if c.isupper() else c for c in letters).removeprefix("_")
 
 
@@ -184,7 +185,7 @@ def _read_layout(template: Entry, key: str) -> Layout:
                 "The template's {id} has unequal tokens and ids.", id=brief(slot["id"])
             )
         for pair in zip(tokens, ids, strict=True):
-            token, token_id = checked(list(pair), tuple[str, int], "A template's token")
+            token, token_id = checked(list(pair), tuple[str, int], translate("A template's token"))
             layout.append(Control(token, token_id, field(slot, "type_id", int)))
         require_at_most(len(layout), MAX_STAGE_STEPS, "The length of a template")
     return layout

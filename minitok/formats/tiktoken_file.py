@@ -27,7 +27,7 @@ from minitok.stages.pre_tokenizers import Sequence, before_bytes, pattern_of
 from minitok.support.downloads import RemoteFile
 from minitok.support.files import read_utf8, sha256_of
 from minitok.support.limits import MAX_VOCAB_SIZE, require_at_most
-from minitok.support.messages import translatable
+from minitok.support.messages import translatable, translate
 
 PATTERN_NEEDED = translatable(
     "The file does not say how to split text into words. Give the pattern that it was trained "
@@ -187,10 +187,11 @@ def left_out_of_tiktoken(parts: Parts) -> str:
     """What the user must keep beside the file."""
     regex = pattern_of(before_bytes(parts.pre_tokenizer))
     name = next((name for name in PATTERNS if PATTERNS[name] == regex), regex or "none")
-    specials = parts.special_tokens
-    return (
+    return translate(
         "A .tiktoken file holds neither the pattern nor the special tokens. Keep them too: load it "
-        f"with pattern={name!r}" + (f", and add {brief(specials)}." if specials else ".")
+        "with pattern={name!r}, and add {tokens}.",
+        name=name,
+        tokens=brief(parts.special_tokens),
     )
 
 

@@ -34,7 +34,7 @@ TEST_PASSAGES = 120  # of each held-out text
 _SORTED_TOGETHER = 128
 _STUDENTS_T = {2: 4.30, 3: 2.78, 4: 2.45, 5: 2.31, 6: 2.23}  # for 95%, by the number of seeds
 _COLUMNS = (
-    *(translatable("lowest"), translatable("highest"), translatable("frequency_table")),
+    *(translatable("lowest"), translatable("highest"), translatable("n_gram")),
     *(translatable("megabytes"), translatable("teraflops"), translatable("margin")),
 )
 

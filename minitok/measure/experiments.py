@@ -72,7 +72,8 @@ def corpus_sizes(
     shares, tables = sorted(set(shares)), []
     if not shares or not all(0 < share <= 1 for share in shares):
         raise MinitokError(
-            "A share must be above 0 and at most 1, and these are {shares}.", shares=shares
+            "A share must be above 0 and at most 1 (0.1 is 10%), and these are {shares}.",
+            shares=shares,
         )
     for share, label in zip(_each(shares), _percentages(shares), strict=True):
         texts = thinned(corpus.train, round(share * size_of(corpus.train)))
@@ -91,7 +92,8 @@ def english_shares(
     shares = sorted(set(shares))
     if not shares or not all(0 <= share < 1 for share in shares):
         raise MinitokError(
-            "A share must be at least 0 and below 1, and these are {shares}.", shares=shares
+            "A share must be at least 0 and below 1 (0.1 is 10%), and these are {shares}.",
+            shares=shares,
         )
     training, heldout = corpus.domains, dict(corpus.heldout)
     english, polish = count_words(training.pop("english")), count_words(training.values())

@@ -187,7 +187,9 @@ def bits_per_byte(
     """
     corpus, rows, first = corpus or load_corpus(), [], list[Bits]()
     texts = corpus.heldout.values()
-    for name, subject in with_progress(as_subjects(tokenizers).items(), "Training n-gram models"):
+    for name, subject in with_progress(
+        [*as_subjects(tokenizers).items()], "Training n-gram models"
+    ):
         if subject.is_recorded:
             warn("{name} has only recorded counts here, so it gets no bits per byte.", name=name)
             rows.append({"tokenizer": name})

@@ -56,7 +56,7 @@ def compare_joint(
         )
     lines = {language: _lines(text) for language, text in parallel.items()}
     if len({len(found) for found in lines.values()}) > 1 or len(lines[source]) < _TEST_SHARE:
-        sizes = ", ".join(f"{language} has {len(found):,}" for language, found in lines.items())
+        sizes = ", ".join(f"{language}: {len(found)}" for language, found in lines.items())
         raise MinitokError(
             "The texts must have the same number of lines, {test_share} or more: {sizes}.",
             test_share=_TEST_SHARE,

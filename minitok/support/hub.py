@@ -30,7 +30,10 @@ class Repository:
 
     def __init__(self, name: str, max_bytes: int | None = None, **options: Any) -> None:
         self.name, self.is_offline = name, is_out_of_reach()
-        self._options = options | {"endpoint": endpoint(), "local_files_only": self.is_offline}
+        self._options: dict[str, Any] = options | {
+            "endpoint": endpoint(),
+            "local_files_only": self.is_offline,
+        }
         self._max_bytes = max_bytes
 
     def file(self, file: str) -> Path | None:

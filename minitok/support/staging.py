@@ -54,7 +54,7 @@ def whole_folder(folder: Path, remove: Iterable[str] = ()) -> Iterator[Path]:
                 raise MinitokError(
                     "{path} is a folder. Give the name of a file to write.", path=folder / name
                 )
-        for name in remove:
+        for name in map(Path, remove):
             if (real / name).is_file() and not (scratch / name).exists():
                 (scratch / _GONE / name).parent.mkdir(parents=True, exist_ok=True)
                 (scratch / _GONE / name).touch()

@@ -1,6 +1,7 @@
 """The oracle is llama.cpp's own `llama-tokenize`."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -57,3 +58,28 @@ def test_what_llama_cannot_reproduce_is_refused(settings, cause, cli):
     with pytest.raises(MinitokError, match=f"{cause}.*cl100k"):
         Tokenizer.train("kot kotek", 258, **settings).save("a.gguf")
     assert not list(Path().iterdir())
+
+
+@pytest.mark.slow
+def test_the_documented_way_runs_a_trained_model_in_llama(cli):
+    torch, library = pytest.importorskip("torch"), pytest.importorskip("transformers")
+    if not shutil.which("llama-completion"):
+        pytest.skip("needs llama-completion, from llama.cpp")
+    tok, text = Tokenizer.load("pl-en-32k-v2"), "Ala ma kota, a kot ma żółwia, a żółw ma dom."
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 64, "intermediate_size": 64, "num_hidden_layers": 1}
+    model = library.LlamaForCausalLM(library.LlamaConfig(num_attention_heads=2, **sizes))
+    ids, optimizer = torch.tensor([tok.encode(text)]), torch.optim.Adam(model.parameters(), 0.005)
+    for _ in range(60):
+        optimizer.zero_grad()
+        model(ids, labels=ids).loss.backward()
+        optimizer.step()
+    model.save_pretrained("my-model")
+    tok.save_pretrained("my-model")
+
+    assert cli("convert", "my-model", "-o", "vocabulary.gguf").code == 0
+    pages = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+    exec(re.search(r"(?s)```py\n(import gguf.*?)```", pages)[1], {})
+    command = f"llama-completion -m my-model.gguf -no-cnv --temp 0 -n {ids.shape[1] - 2} -t 1 -p"
+    written = subprocess.run([*command.split(), "Ala ma"], capture_output=True, input=b"").stdout
+    assert written.decode().strip() == text

@@ -6,7 +6,7 @@ import pytest
 
 from minitok import MinitokError, Tokenizer, UnavailableError
 from minitok.corpus import load_corpus
-from tests.support import ROOT
+from tests.support import FIXTURES, ROOT
 
 pytestmark = pytest.mark.slow
 OLD, ADDED = 400, 60
@@ -99,6 +99,8 @@ def test_the_command(lm, make, cli, tmp_path, sample):
     assert {row["text"] for row in rows} == {*sample.heldout, "english"}
     assert rows[0]["token_share"] == 1 and rows[2]["token_share"] < 0.9
     saved = json.loads((tmp_path / "new" / "new_tokens.json").read_text(encoding="utf-8"))
+    released = json.loads((FIXTURES / "release-0.1.0/stored/new_tokens.json").read_bytes())
+    assert saved | {"old_ids": released["old_ids"]} == released
     assert list(saved["old_ids"]) == [str(i) for i in range(OLD, OLD + ADDED)]
     ids = AutoTokenizer.from_pretrained("new").apply_chat_template(CHAT)["input_ids"]
     assert ids == Tokenizer.load("new").apply_chat_template(CHAT) and max(ids) >= OLD

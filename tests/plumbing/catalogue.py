@@ -16,7 +16,7 @@ PLACES |= {"with_progress": 1, "require_text": 1, "require_at_most": 2}
 # They speak no Polish, so a user's mistake must not raise them.
 BUILT_IN_ERRORS = {"ValueError", "TypeError", "RuntimeError", "BadParameter"}
 # These use only the standard library. The messages of the first are in `support/borrowed.py`.
-STANDALONE = {"bpe.py", "install.py"}
+STANDALONE = {ROOT / "minitok" / "bpe.py", ROOT / "minitok/workshop/classroom/install.py"}
 
 
 def error_classes(trees):
@@ -98,7 +98,7 @@ def in_the_source():
     """Each file with its messages and its faulty lines."""
     trees = {path: ast.parse(path.read_text(encoding="utf-8")) for path in SOURCES}
     places = PLACES | dict.fromkeys(error_classes(trees.values()), 0)
-    return {path: scan(tree, places) for path, tree in trees.items() if path.name not in STANDALONE}
+    return {path: scan(tree, places) for path, tree in trees.items() if path not in STANDALONE}
 
 
 def in_the_help():

@@ -80,8 +80,8 @@ def enter_idea(name: str, corpus: Corpus, vocab_size: int, **settings: Any) -> R
             "your entry's folder, with its code: it then competes in the open track.",
             name=functions[0],
         )
-    size = {"vocab_size": vocab_size}
-    tables = {CONTROL: size, IDEA: size | {"control": CONTROL} | settings}
+    size: dict[str, Any] = {"vocab_size": vocab_size}
+    tables: Tables = {CONTROL: size, IDEA: size | {"control": CONTROL} | settings}
     built = {r.file: r.train(corpus, progress=True) for r in parse_recipes(_recipe(tables))}
     return _enter(name, corpus, tables, built)
 

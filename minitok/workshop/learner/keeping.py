@@ -58,7 +58,7 @@ def check(function: F) -> F:
 
 def _borrow_for(function: Callable[..., Any]) -> None:
     """Give the notebook what the function uses and only the learner's file has."""
-    namespace = getattr(function, "__globals__", {})
+    namespace: dict[str, Any] = getattr(function, "__globals__", {})
     missing = _names_in(getattr(function, "__code__", None)) - {*namespace, *dir(builtins)}
     if not missing or not own_file().is_file():
         found = {name: exercises.all_exercises()[name].reference for name in missing & {*THREAD}}
@@ -66,7 +66,7 @@ def _borrow_for(function: Callable[..., Any]) -> None:
         loaded = load(missing)
         found = {name: loaded.names[name] for name in missing & loaded.names.keys()}
     namespace |= found
-    namespace[BORROWED] = {*namespace.get(BORROWED, ()), *found}
+    namespace[BORROWED] = {*namespace.get(BORROWED, set()), *found}
 
 
 def _names_in(code: object) -> set[str]:

@@ -161,7 +161,10 @@ class Result:
         last[translate("Round trip")] = (
             translate("yes") if figures["round_trip"] else translate("no")
         )
-        texts = {quoted(r["text"]): format_number(r["fertility"], ".2f") for r in self.rows[:-1]}
+        texts = {
+            quoted(translate(r["text"])): format_number(r["fertility"], ".2f")
+            for r in self.rows[:-1]
+        }
         return cells | apart_from([*cells, *last, "Place", "Tokenizer", "Track"], texts) | last
 
 
