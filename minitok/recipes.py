@@ -7,7 +7,7 @@ from typing import Any
 from minitok.corpus import Corpus, Document
 from minitok.corpus.additions import ADDITIONS, require_addition
 from minitok.corpus.sampling import thinned
-from minitok.corpus.word_lists import PREFIX, word_list
+from minitok.corpus.word_lists import PREFIX, require_shares, word_list
 from minitok.errors import MinitokError, warn
 from minitok.formats.json_values import brief, checked, field, require_known_keys
 from minitok.support.files import composed, name_key
@@ -55,6 +55,11 @@ class Recipe:
         if self.names_once:
             counts = [count_words(text, progress=False, **self.settings) for text in texts]
             sources = [*with_names_counted_once(counts)]
+        has_text = any(
+            d.text and self.shares.keys().isdisjoint({name_key(d.name), d.domain})
+            for d in documents
+        )
+        require_shares(self.include, self.shares, has_text)
         sources += [word_list(d.name.removeprefix(PREFIX), texts) for d in documents if d in lists]
         rest: list[Weighted] = []
         parts: dict[str, list[Weighted]] = {name: [] for name in self.shares}

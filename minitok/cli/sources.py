@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from minitok import Share, Weighted, WordCounts
 from minitok.corpus.reading import Reader
-from minitok.corpus.word_lists import PREFIX, word_list
+from minitok.corpus.word_lists import PREFIX, require_shares, word_list
 from minitok.errors import MinitokError
 from minitok.training.mixing import Texts, require_share, share_left
 from minitok.training.word_counts import COUNTS_SUFFIX, require_weight
@@ -53,6 +53,8 @@ class Sources:
         self._shares = {path: _share(text) for path, text in self._by_input(shares).items()}
         if both := self._weights.keys() & self._shares.keys():
             raise MinitokError("{path} has both --share and --weight. Give it one.", path=min(both))
+        has_text = any(path not in self._shares for path in self._files)
+        require_shares([*map(str, inputs)], [*map(str, self._shares)], has_text)
         if self._shares:
             share_left(self._shares.values(), has_rest=len(self._shares) < len(inputs))
 

@@ -77,7 +77,7 @@ def train(
             "A file has no place for a chat template or named tokens. Give -o a folder."
         )
     require_replaceable(target.facts_file, inputs=sources.files, force=force)
-    workers = workers_or_default(workers, inputs)
+    workers = workers_or_default(workers, sources.files)
 
     if extend:
         base = Tokenizer.load(with_its_settings(extend) if target.holds_settings else extend)
@@ -139,7 +139,8 @@ def count(
             counts_suffix=COUNTS_SUFFIX,
         )
     reader = Reader.of(encoding, field, keep_layout, glob)
-    sources, workers = Sources(inputs, reader, weight, share), workers_or_default(workers, inputs)
+    sources = Sources(inputs, reader, weight, share)
+    workers = workers_or_default(workers, sources.files)
     with writing_file(output, inputs=sources.files, force=force) as scratch:
         texts = sources.texts(reader.texts)
         counts = count_words(texts, min_word_count=min_word_count, workers=workers, **settings)

@@ -27,6 +27,8 @@ def read_texts_of(folder: Path) -> dict[str, str]:
     for role in ("heldout", "parallel", "train"):
         inside = in_any_case(folder, role)
         files, others = walk(inside) if inside.is_dir() else ([], [])
+        if not files and (alone := in_any_case(folder, f"{role}.txt")).is_file():  # as from `split`
+            inside, files = folder, [alone]
         if not files and role != "parallel":
             raise MinitokError(
                 "There is no corpus {name}. Choose standard, sample, or a folder that has "

@@ -5,7 +5,7 @@ from Wikipedia, subtitles, news, books, the web and social media, up to 2021.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import chain
 
 import regex
@@ -49,6 +49,13 @@ def word_list(language: str, cased_like: Iterable[str] = ()) -> dict[str, int]:
             counts[space + word] += count - capitals
             counts[word.capitalize()] += round(_OPENS_A_LINE * count + _OPENS_IF_A_NAME * capitals)
     return dict(+counts)
+
+
+def require_shares(names: Collection[str], shared: Collection[str], has_text: bool) -> None:
+    """A list stands for so much text that it would drown any other."""
+    for name in names:
+        if has_text and name.lower().startswith(PREFIX) and name not in shared:
+            raise MinitokError("Give {name} a share of the whole, such as 50%.", name=name)
 
 
 def _capital_shares(seen: Counter[str]) -> Callable[[str], float]:

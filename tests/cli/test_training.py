@@ -119,6 +119,7 @@ def test_a_word_list_is_a_source_like_any_other(cli):
     pytest.importorskip("wordfreq")
     Path("a.txt").write_text("Ali Ali Ali", encoding="utf-8")
     assert cli("train", "wordfreq:xx").refused("no word list")
+    assert cli("train", "wordfreq:vi", "a.txt").refused("a share")
     command = ["train", "wordfreq:vi", "a.txt", "--share", "a.txt=1%", "--vocab-size", 600]
     assert cli(*command).code == 0
     assert len(Tokenizer.load("tokenizer.json").encode(" không Ali")) == 2

@@ -63,3 +63,9 @@ def test_nothing_polish_is_shown_for_other_text(cli, small, no_data):
 @pytest.mark.slow
 def test_the_standard_corpus_is_such_a_folder(standard):
     assert load_corpus(standard_folder()) == standard
+
+
+def test_what_split_writes_is_a_corpus(cli, sample):
+    Path("a.txt").write_text("\n".join(sample.train), encoding="utf-8")
+    cli("split", "a.txt")
+    assert list(load_corpus("minitok-split").heldout) == ["heldout"]

@@ -209,7 +209,9 @@ class Report:
         """Each file beside its control, or else beside the entry's best by fertility."""
         by_file, rows = {one.file: one for one in self._measured}, []
         for one in self._ranked:
-            if (other := by_file.get(one.control, self._ranked[0])) is not one:
+            is_a_control = any(one.file == variant.control for variant in self._measured)
+            other = by_file.get(one.control, one if is_a_control else self._ranked[0])
+            if other is not one:
                 rows.append(
                     {
                         translate("Tokenizer"): quoted(one.file),
@@ -235,7 +237,7 @@ class Report:
 def _judged(gap: "Estimate") -> str:
     verdict = translate("better") if gap.value < 0 else translate("worse")
     return translate(
-        "{value:+.3f} ({low:+.3f} to {high:+.3f}): {verdict}",
+        "{value:+.4f} ({low:+.4f} to {high:+.4f}): {verdict}",
         **gap._asdict(),
         verdict=verdict if gap.is_clear else translate("a tie"),
     )
