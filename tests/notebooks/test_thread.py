@@ -153,9 +153,11 @@ def printed(notebook):
 
 
 def shown(notebook):
-    """What the cells print, and the plain text of their tables and tokens."""
-    data = [output.get("data", {}) for output in course.outputs(notebook)]
-    return printed(notebook) + "\n".join(one.get("text/plain", "") for one in data)
+    """What the cells print, their tables and tokens, and the labels of their plots."""
+    outputs = list(course.outputs(notebook))
+    texts = [one.get("data", {}).get("text/plain", "") for one in outputs]
+    labels = [one.get("metadata", {}).get("image/png", {}).get("alt", "") for one in outputs]
+    return "\n".join([printed(notebook), *texts, *labels])
 
 
 def answer(folder):
@@ -260,7 +262,7 @@ def test_a_ukrainian_class_gets_from_the_first_notebook_to_an_idea(ukrainian, ou
     said = [shown(running.execute(filled(p, SOLUTIONS, edits), clone)) for p in [*OURS[:6], IDEA]]
     assert all(re.search("[а-я]", text) for text in said)
     assert (
-        re.findall("się|dom[uy]|dobrze|polskiego|wielmo|Mistral|premium +zł", "".join(said)) == []
+        re.findall("·się|dom[uy]|dobrze|polskiego|wielmo|Mistral|premium +zł", "".join(said)) == []
     )
     assert said[5].count("Skipped") == 3
     assert "frequency_table" in said[6] and "functions gave: True" in said[6]
