@@ -7,6 +7,7 @@ from minitok.workshop.submissions.results import Result
 
 _NAME_CHARS = 44
 _LABEL_INCHES = 0.15
+_LEAST_SPAN = 0.02  # of bits per byte in a panel, so that a tie does not look like a gulf
 _COLOURS = {
     "standard track": COLOURS[0],
     "open track": COLOURS[1],
@@ -17,7 +18,7 @@ _COLOURS = {
 
 def chart(results: list[Result], title: str) -> Plot:
     classes: dict[int, list[Result]] = {}
-    for result in sorted(results, key=lambda one: -one.size_class):
+    for result in sorted(results, key=lambda one: (not one.track, -one.size_class)):
         if result.scores.bits and not result.copy_of:  # a copy would hide its original
             classes.setdefault(result.size_class if result.track else 0, []).append(result)
     heights = [max(1.3, _LABEL_INCHES * (len(members) + 1)) for members in classes.values()] or [1]
@@ -52,6 +53,10 @@ def _draw(axes: Axes, results: list[Result]) -> None:
     edge = zip(*map(_point, frontier(results)), strict=True)
     axes.plot(*edge, "o--", color="grey", fillstyle="none", markersize=10, label="frontier")
     axes.margins(0.08, 0.15)
+    bits = [result.ranked_bits for result in results]
+    if max(bits) - min(bits) < _LEAST_SPAN:
+        middle = (max(bits) + min(bits)) / 2
+        axes.set_ylim(middle - 0.65 * _LEAST_SPAN, middle + 0.65 * _LEAST_SPAN)
     axes.spines[["top", "right"]].set_visible(False)
     axes.tick_params(labelsize=8)
 

@@ -97,7 +97,8 @@ class Result:
 
     @property
     def ranked_bits(self) -> float:
-        return _mean_bits(self.scores.private_bits or self.scores.bits).value
+        """Rounded as the stored figures are, so that the page shows one value everywhere."""
+        return round(_mean_bits(self.scores.private_bits or self.scores.bits).value, 4)
 
     @property
     def vocab_size(self) -> int:
