@@ -33,7 +33,7 @@ def test_an_entrys_record(cli):
     assert Tokenizer.load("Ala").vocab_size == 259
 
 
-def test_the_learners_file_and_its_record(capsys):
+def test_the_learners_file_and_its_record():
     shutil.copytree("learner", work_folder())
     before = own_file().read_bytes()
     assert use_yours("most_common_pair").__module__ == "my_tokenizer"

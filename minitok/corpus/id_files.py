@@ -19,7 +19,7 @@ from minitok.corpus.reading import Document, Inputs, Names, Reader
 from minitok.errors import MinitokError, warn
 from minitok.stages.added_tokens import SpecialMode, TokenFinder
 from minitok.support.files import PathLike, write_json
-from minitok.support.outputs import writing_file
+from minitok.support.outputs import require_all_replaceable, writing_file
 from minitok.support.progress import progress_bar
 from minitok.tokenizer import Tokenizer
 from minitok.training.workers import in_order
@@ -114,6 +114,7 @@ def tokenize_files(
         write_json(facts_scratch, facts)
         file.flush()
         if facts_file.exists():
+            require_all_replaceable(output.parent, [output.name, facts_file.name], force=force)
             facts_file.write_bytes(b"")  # it tells of the array that is about to go
     return facts
 

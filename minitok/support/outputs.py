@@ -41,11 +41,13 @@ def writing_file(path: Path, *, inputs: Iterable[Path] = (), force: bool = False
         return
     target = path.resolve()
     clear_leftovers(target.parent, target.name)
+    old = written(target)
     with replacing(path) as scratch:
         yield scratch
-        require_replaceable(path, force=force)  # the work may have taken hours
+        if not (old and path.is_file() and old["sha256"] in _hashes(path)):
+            require_replaceable(path, force=force)  # the work may have taken hours
         new = {"sha256": sha256_of(scratch)}
-        if old := written(target):  # until the rename, both versions are ours
+        if old:  # until the rename, both versions are ours
             _write_record(target.parent, target.name, old | {"next": new["sha256"]})
         else:
             _write_record(target.parent, target.name, new)

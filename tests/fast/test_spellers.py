@@ -28,7 +28,7 @@ def assert_same(speller, model, words):
     ids, lengths = speller.spell(Rows.of_words(words))
     assert ids.tolist() == [token_id for word in expected for token_id in word]
     assert lengths.tolist() == list(map(len, expected))
-    assert [speller.spell_one(word.encode()) for word in words] == expected
+    assert [speller.spell_one(word) for word in words] == expected
 
 
 @pytest.mark.parametrize("as_phrases", [False, True])

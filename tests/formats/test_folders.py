@@ -152,7 +152,7 @@ def test_extending_keeps_the_configuration(tmp_path):
         ({"fix_mistral_regex": True}, "fix_mistral_regex"),
         ({"padding_side": "up"}, "padding_side"),
         ({"tokenizer_class": "T5Tokenizer"}, "T5Tokenizer needs a Unigram"),
-        ({"chat_template": [{"name": "default"}]}, "chat template 'default'"),
+        ({"chat_template": [{"name": "default"}]}, "chat_template.'default'"),
     ],
 )
 def test_settings_that_are_refused(tmp_path, config, cause):

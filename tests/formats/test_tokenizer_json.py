@@ -55,7 +55,7 @@ def test_older_files(load):
         (lambda d: d["model"].update(type="WordLevel"), "WordLevel"),
         (lambda d: d["model"].update(magic=1), "magic"),
         (lambda d: d["model"]["vocab"].pop("ab"), "'ab'"),
-        (lambda d: d["model"]["vocab"].update(zz=97), "id 97"),
+        (lambda d: d["model"]["vocab"].update(zz=97), "'zz' = 97"),
         (lambda d: d["model"]["vocab"].update(zz=10**12), "limit"),
         (lambda d: d["model"]["vocab"].update(zz=-1), "negative"),
         (lambda d: d["model"]["vocab"].update({"\ufffd": 999}), "loses the bytes"),

@@ -7,4 +7,4 @@ import pytest
 def test_the_commands_say_how_to_install_it(cli, monkeypatch, command):
     monkeypatch.delitem(sys.modules, "minitok.lm", raising=False)
     monkeypatch.setitem(sys.modules, "torch", None)
-    assert cli("lm", *command.split()).refused('pip install -e ".[lm]"')
+    assert cli("lm", *command.split()).refused("minitok install-lm")

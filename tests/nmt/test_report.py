@@ -25,7 +25,7 @@ def test_a_language_and_its_copy_share_everything(sample):
 
 
 def test_lines_must_pair_up():
-    with pytest.raises(MinitokError, match="pol has 6, eng has 5"):
+    with pytest.raises(MinitokError, match="pol: 6, eng: 5"):
         compare_joint({"pol": "a\n" * 6, "eng": "a\n" * 5})
 
 

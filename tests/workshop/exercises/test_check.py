@@ -274,7 +274,7 @@ def test_polish(said):
     assert "oczekiwano" in verdict
     with pytest.raises(minitok.MinitokError, match="Nie ma ćwiczenia"):
         check(len)
-    with pytest.raises(minitok.MinitokError, match="Choose en or pl"):
+    with pytest.raises(minitok.MinitokError, match="Wybierz en albo pl"):
         set_language("de")
 
 
