@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any, cast
+from typing import Any
 
 from jinja2 import nodes
 from jinja2.runtime import Context
@@ -121,7 +121,7 @@ class _Watching(NodeTransformer):
     """Puts one of the three functions above, as a filter, wherever a template loops or builds."""
 
     def generic_visit(self, node: nodes.Node, *_: Any, **__: Any) -> nodes.Node:
-        def through(name: str, value: nodes.Expr) -> nodes.Filter:
+        def through(name: str, value: nodes.Node) -> nodes.Filter:
             return nodes.Filter(value, name, [], [], None, None, lineno=node.lineno)
 
         node = super().generic_visit(node)
@@ -131,7 +131,7 @@ class _Watching(NodeTransformer):
             case nodes.Concat():
                 return through("_joined", nodes.List(node.nodes))
             case nodes.List() | nodes.Dict() | nodes.Tuple(ctx="load") | nodes.Add():
-                return through("_measured", cast(nodes.Expr, node))
+                return through("_measured", node)
             case nodes.Filter(
                 name="list" | "sum" | "escape" | "e" | "urlencode" | "tojson" | "pprint"
             ) if node.node:

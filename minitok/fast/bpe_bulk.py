@@ -24,7 +24,8 @@ class BulkBPE:
     def __init__(self, model: BPE) -> None:
         self._model = model
         implied = model.implied_merges
-        self._ranks = ListedRanks(model) if implied is None else ImpliedRanks(implied)
+        self.ranks = ListedRanks(model) if implied is None else ImpliedRanks(implied)
+        self._of_low_ids = self.ranks.of(*np.divmod(np.arange(256 * 256), 256)).astype(np.int32)
 
     def apply_merges(self, rows: Rows) -> Rows:
         """Merge each row. The few that are much wider than the rest are merged one by one."""
@@ -40,10 +41,18 @@ class BulkBPE:
             new_lengths[words] = merged.shape[1]
         return Rows(result[result != _FREE], new_lengths)
 
+    def _first_ranks(self, symbols: Ints) -> Ints:
+        """Of each symbol and the next. Most are bytes, whose ids are low enough for an array."""
+        following = np.roll(symbols, -1)
+        ranks = self._of_low_ids.take((symbols & 255) << 8 | following & 255)
+        high = np.flatnonzero((symbols | following) > 255)
+        ranks[high] = self.ranks.of(symbols[high], following[high])
+        return ranks
+
     def _narrowed(self, given: Rows, widest: int) -> Iterator[tuple[Ints, Ints]]:
         """For each width, the words that end up so wide, and their ids."""
         starts, (symbols, lengths) = given.starts, given
-        first_ranks = np.append(self._ranks.of(symbols[:-1], symbols[1:]), 0).astype(np.int32)
+        first_ranks = self._first_ranks(symbols)
         first_ranks[starts + lengths - 1] = NO_MERGE
         words = np.zeros(0, np.intp)
         rows, ranks = np.zeros((0, widest), np.int32), np.zeros((0, widest), np.int32)
@@ -67,10 +76,10 @@ class BulkBPE:
             keep[going * width + best + 1] = False
             flat_rows, flat_ranks = rows.ravel()[keep], ranks.ravel()[keep]
             joined = np.arange(len(words)) * (width - 1) + best
-            flat_rows[joined] = self._ranks.new_ids(best_rank[going])
+            flat_rows[joined] = self.ranks.new_ids(best_rank[going])
             flat_ranks[joined] = NO_MERGE
             changed = np.concatenate([joined[best > 0] - 1, joined[best < width - 2]])
-            flat_ranks[changed] = self._ranks.of(flat_rows[changed], flat_rows[changed + 1])
+            flat_ranks[changed] = self.ranks.of(flat_rows[changed], flat_rows[changed + 1])
             rows = flat_rows.reshape(len(words), width - 1)
             ranks = flat_ranks.reshape(len(words), width - 1)
 

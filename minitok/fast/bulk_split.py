@@ -14,6 +14,7 @@ shapes, and each shape's word lengths are worked out once.
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +46,7 @@ def splits_in_bulk(pattern: str | None) -> bool:
 
 class BulkSplitter:
     def __init__(self, pattern: str) -> None:
-        self._find_words = compile_pattern(pattern).findall
+        self.find_words = partial(compile_pattern(pattern).findall, concurrent=False)
         self._shapes = BulkCache(self._word_lengths)
 
     def split(self, texts: Iterable[bytes]) -> Iterator[Rows]:
@@ -62,7 +63,7 @@ class BulkSplitter:
             yield Rows(np.frombuffer(block, np.uint8), self._shapes.rows(shapes).values)
 
     def _word_lengths(self, shapes: Rows) -> Rows:
-        rows = [self._find_words(shape.decode("utf-8")) for shape in shapes.as_bytes()]
+        rows = [self.find_words(shape.decode("utf-8")) for shape in shapes.as_bytes()]
         lengths = [len(word.encode("utf-8")) for row in rows for word in row]
         return Rows(np.array(lengths, np.int32), np.array(list(map(len, rows))))
 
@@ -99,7 +100,8 @@ def _blocks(texts: Iterable[bytes]) -> Iterator[list[bytes]]:
     for text in texts:
         start = 0
         while start < len(text):
-            cut = _SURE_CUT.search(text, start + _BLOCK_BYTES - size)
+            full_at = start + _BLOCK_BYTES - size
+            cut = _SURE_CUT.search(text, full_at) if full_at < len(text) else None
             end = cut.end() - 1 if cut else len(text)
             parts.append(text[start:end])
             size, start = size + end - start, end

@@ -1,4 +1,4 @@
-"""Asking quickly for the ranks of pairs, one or many at once. The plain twin is `BPE.rank_of`."""
+"""Asking quickly for the ranks of many pairs at once. The plain twin is `BPE.rank_of`."""
 
 from itertools import chain
 
@@ -10,38 +10,8 @@ from minitok.models.implied_merges import CUT_BITS, ImpliedMerges
 from minitok.stages.byte_alphabet import ALPHABET
 
 NO_MERGE = 2**31 - 1
-_MOST_PAIRS = 150_000
 _BYTE_OF = np.array([ALPHABET.find(chr(code)) for code in range(0x200)], np.int16)
 _LENGTH_SHIFT, _WORD_BITS = np.uint64(56), np.uint64(64)
-
-
-class RanksAfter(dict[int, dict[int, int]]):
-    """`self[left][right]` is a pair's rank. A text meets few of all the pairs, and those often."""
-
-    def __init__(self, model: BPE) -> None:
-        self.model, self.pairs, self.new_ids = model, 0, dict[int, int]()
-
-    def __missing__(self, left: int) -> dict[int, int]:
-        row = self[left] = _Row()
-        row.table, row.left = self, left
-        return row
-
-
-class _Row(dict[int, int]):
-    __slots__ = ("left", "table")
-    left: int
-    table: RanksAfter
-
-    def __missing__(self, right: int) -> int:
-        table, pair = self.table, (self.left, right)
-        rank: int = table.model.rank_of(pair, NO_MERGE)
-        if rank != NO_MERGE:
-            table.new_ids[rank] = table.model.merges[pair]
-        table.pairs += 1
-        if not table.pairs % _MOST_PAIRS:
-            table.clear()
-        self[right] = rank
-        return rank
 
 
 class ListedRanks:
@@ -94,6 +64,11 @@ class ImpliedRanks:
 
     def new_ids(self, ranks: Ints) -> Ints:
         return ranks >> CUT_BITS
+
+    def short_ids(self, words: Rows) -> Ints:
+        """The token that each word is. ABSENT if there is none, or the word is not short."""
+        found = self._table.find(*short_keys(words.values.tobytes(), words.starts, words.lengths))
+        return np.where(found == ABSENT, ABSENT, self._ids.take(found))
 
 
 def byte_tokens(vocab: dict[str, int]) -> tuple[Rows, Ints]:

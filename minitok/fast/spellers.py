@@ -3,19 +3,20 @@
 from abc import ABC, abstractmethod
 from functools import cached_property
 from itertools import pairwise, repeat
-from operator import getitem
+from operator import add
 
 import numpy as np
 
 from minitok.fast.bpe_bulk import BulkBPE
-from minitok.fast.key_table import ABSENT, Rows, gather
-from minitok.fast.merge_ranks import NO_MERGE, RanksAfter
+from minitok.fast.key_table import ABSENT, SHORT_BYTES, Ints, Rows, gather
+from minitok.fast.merge_ranks import ImpliedRanks
 from minitok.fast.phrases import PhraseBPE, merges_in_stages
 from minitok.fast.shortest_bulk import BulkShortestPath
 from minitok.models import BPE, Unigram
 from minitok.stages.byte_alphabet import ALPHABET, to_alphabet
 
 _SHORT_WORD_BYTES = 60
+_NO_MERGE = 2**30 - 1  # Python compares integers more quickly up to here
 _PHRASE_BYTES = 24  # "words" that are longer than this on average are phrases
 
 
@@ -46,40 +47,48 @@ class BPESpeller(Speller):
     def __init__(self, model: BPE) -> None:
         self._model = model
         self._byte_ids = [model.visible[character] for character in ALPHABET]
-        self._ranks_after = RanksAfter(model)
+        self._is_implied = model.implied_merges is not None
 
     def spell_one(self, word: str) -> list[int]:
-        model, data, ranks_after = self._model, word.encode(), self._ranks_after
+        """In a short word, `min` finds the earliest merge sooner than a heap would."""
+        model, data = self._model, word.encode()
         if model.ignore_merges and (whole := model.visible.get(to_alphabet(data))) is not None:
             return [whole]
         ids = [*map(self._byte_ids.__getitem__, data)]
-        if len(ids) > _SHORT_WORD_BYTES:
+        if len(ids) > _SHORT_WORD_BYTES or self._is_implied:
             return model.apply_merges(ids)[0]
-        # In a short word, `min` finds the earliest merge sooner than a heap would.
+        rank_of, new_ids = model.ranks.get, self._new_ids
         ids.append(ABSENT)  # it serves as both ends' neighbour
-        ranks = [*map(getitem, map(ranks_after.__getitem__, ids), ids[1:])]
-        new_ids = ranks_after.new_ids
-        while (best := min(ranks)) != NO_MERGE:
+        ranks = [*map(rank_of, pairwise(ids), repeat(_NO_MERGE))]
+        while (best := min(ranks)) != _NO_MERGE:
             at = ranks.index(best)
             ids[at] = joined = new_ids[best]
             del ids[at + 1], ranks[at]
-            ranks[at - 1] = ranks_after[ids[at - 1]][joined]
-            ranks[at] = ranks_after[joined][ids[at + 1]]
+            ranks[at - 1] = rank_of((ids[at - 1], joined), _NO_MERGE)
+            ranks[at] = rank_of((joined, ids[at + 1]), _NO_MERGE)
         return ids[:-1]
+
+    @cached_property
+    def _new_ids(self) -> list[int]:
+        return list(self._model.merges.values())
 
     def _spell_batch(self, words: Rows) -> Rows:
         if not self._model.ignore_merges and words.lengths.mean() > _PHRASE_BYTES and self._phrases:
             return self._phrases.spell(words)
         symbols = Rows(np.array(self._byte_ids, np.int32)[words.values], words.lengths)
         if self._model.ignore_merges:  # a word that is itself a token becomes that one symbol
-            text, starts = to_alphabet(words.values.tobytes()), words.starts
-            spelled = map(
-                text.__getitem__, map(slice, starts.tolist(), (starts + words.lengths).tolist())
-            )
-            found = np.fromiter(map(self._model.visible.get, spelled, repeat(ABSENT)), np.int32)
+            found, starts = self._whole_ids(words), words.starts
             symbols.values[starts[found != ABSENT]] = found[found != ABSENT]
             symbols = gather(symbols.values, starts, np.where(found != ABSENT, 1, words.lengths))
         return self._bulk.apply_merges(symbols)
+
+    def _whole_ids(self, words: Rows) -> Ints:
+        """The token that each word is, or ABSENT."""
+        text, starts = to_alphabet(words.values.tobytes()), words.starts
+        spelled = map(
+            text.__getitem__, map(slice, starts.tolist(), (starts + words.lengths).tolist())
+        )
+        return np.fromiter(map(self._model.visible.get, spelled, repeat(ABSENT)), np.int32)
 
     @cached_property
     def _bulk(self) -> BulkBPE:
@@ -89,6 +98,39 @@ class BPESpeller(Speller):
     def _phrases(self) -> PhraseBPE | None:
         byte_ids = np.array(self._byte_ids, np.int32)
         return PhraseBPE(self._model, byte_ids) if merges_in_stages(self._model) else None
+
+
+class ImpliedSpeller(BPESpeller):
+    """For tiktoken's vocabularies: a pair's rank is the id of the token that it spells."""
+
+    def __init__(self, model: BPE) -> None:
+        super().__init__(model)
+        self._id_of = model.vocab.get
+
+    def spell_one(self, word: str) -> list[int]:
+        text, id_of = to_alphabet(word.encode()), self._id_of
+        if len(text) > _SHORT_WORD_BYTES:
+            return super().spell_one(word)
+        if (whole := id_of(text)) is not None:
+            return [whole]
+        parts = [*text, " "]  # no token holds a bare space
+        ranks = [*map(id_of, map(add, text, parts[1:]), repeat(_NO_MERGE))]
+        while (best := min(ranks)) != _NO_MERGE:
+            at = ranks.index(best)
+            parts[at] = joined = parts[at] + parts.pop(at + 1)
+            del ranks[at]
+            ranks[at - 1] = id_of(parts[at - 1] + joined, _NO_MERGE)
+            ranks[at] = id_of(joined + parts[at + 1], _NO_MERGE)
+        parts.pop()
+        return [*map(self._model.vocab.__getitem__, parts)]
+
+    def _whole_ids(self, words: Rows) -> Ints:
+        assert isinstance(self._bulk.ranks, ImpliedRanks)
+        found, long = self._bulk.ranks.short_ids(words), words.lengths > SHORT_BYTES
+        found[long] = super()._whole_ids(
+            gather(words.values, words.starts[long], words.lengths[long])
+        )
+        return found
 
 
 class ShortestSpeller(Speller):
@@ -123,3 +165,12 @@ class ShortestSpeller(Speller):
     @cached_property
     def _bulk(self) -> BulkShortestPath:
         return BulkShortestPath(self._model)
+
+
+def speller_for(model: BPE | Unigram) -> Speller:
+    if isinstance(model, Unigram):
+        return ShortestSpeller(model)
+    implied = model.implied_merges
+    if implied is not None and implied.vocab is model.vocab and model.ignore_merges:
+        return ImpliedSpeller(model)
+    return BPESpeller(model)

@@ -14,7 +14,7 @@ import numpy as np
 
 from minitok.fast.bulk_split import BulkSplitter, splits_in_bulk
 from minitok.fast.key_table import CACHE_BYTES, BulkCache, Ints, Rows
-from minitok.fast.spellers import BPESpeller, ShortestSpeller
+from minitok.fast.spellers import speller_for
 from minitok.models import BPE, Model, Unigram
 from minitok.stages.byte_alphabet import ALPHABET
 from minitok.stages.pre_tokenizers import PreTokenizer, Sequence, before_bytes, pattern_of
@@ -68,7 +68,7 @@ class ByteLevelEncoder(WordEncoder):
 
     def __init__(self, splitter: PreTokenizer, model: BPE | Unigram) -> None:
         super().__init__(splitter, model)
-        self._speller = BPESpeller(model) if isinstance(model, BPE) else ShortestSpeller(model)
+        self._speller = speller_for(model)
         self._known = _Packed(self._speller.spell_one)
         pattern = pattern_of(splitter)
         self._bulk_splitter = BulkSplitter(pattern) if pattern and splits_in_bulk(pattern) else None
@@ -76,11 +76,13 @@ class ByteLevelEncoder(WordEncoder):
         self._lock = threading.Lock()
 
     def encode(self, text: str, at_start: bool) -> list[int]:
-        if len(text) < _SHORT_TEXT_CHARS:
-            return self._ids_of(self._split(text, at_start))
-        if self._bulk_splitter:
-            return self.encode_all([text])[0]
-        return self._ids_of_many([self._split(text, at_start)])[0]
+        is_short = len(text) < _SHORT_TEXT_CHARS
+        if not self._bulk_splitter:
+            words = self._split(text, at_start)
+            return self._ids_of(words) if is_short else self._ids_of_many([words])[0]
+        if is_short:
+            return self._ids_of(self._bulk_splitter.find_words(text))
+        return self.encode_all([text])[0]
 
     def encode_all(self, texts: list[str]) -> list[list[int]]:
         if sum(map(len, texts)) < _SHORT_TEXT_CHARS:

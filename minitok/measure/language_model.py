@@ -185,7 +185,8 @@ def bits_per_byte(
     paired 95% interval leaves out zero. All this is fair only for lossless tokenizers: one that
     drops case or accents has less to predict.
     """
-    corpus, rows, first = corpus or load_corpus(), [], list[Bits]()
+    corpus, first = corpus or load_corpus(), list[Bits]()
+    rows: list[dict[str, object]] = []
     texts = corpus.heldout.values()
     for name, subject in with_progress(
         [*as_subjects(tokenizers).items()], "Training n-gram models"

@@ -59,4 +59,4 @@ def test_implied_merges_are_every_split_of_every_token(seed):
     implied = BPE(vocab, ImpliedMerges(vocab), ignore_merges=bool(seed % 2))
     listed = BPE(vocab, dict(implied.merges), ignore_merges=implied.ignore_merges)
     words = ["".join(rng.choices(tokens, k=rng.randint(1, 3))) for _ in range(200)]
-    assert_same(spellers.BPESpeller(implied), listed, words)
+    assert_same(spellers.speller_for(implied), listed, words)
