@@ -65,7 +65,7 @@ def subjects(corpus: Corpus) -> Iterator[tuple[str, Subject]]:
 def main() -> None:
     corpus, rows = load_corpus("standard").development_split(), {}
     for name, subject in subjects(corpus):
-        judged = lm.compare(subject, corpus, seeds=1, width=128).iloc[0]
+        judged = lm.compare(subject, corpus, seeds=1).iloc[0]
         row = {"GPT": judged["bits_per_byte"], "frequency table": judged["frequency_table"]}
         row["fertility"] = measure(subject, corpus)["fertility"].iloc[-1]
         for order in ORDERS:

@@ -40,7 +40,7 @@ def compare(
         str | None, Option(help="Cut each BPE tokenizer down to these, such as 1024,8192.")
     ] = None,
     layers: Annotated[int, Option(min=1, help="Of the model.")] = 1,
-    width: Annotated[int, Option(help="Of the model: a multiple of 32.")] = 160,
+    width: Annotated[int, Option(help="Of the model: a multiple of 32.")] = 128,
     corpus: CorpusName = None,
     development: Development = False,
     out: Annotated[Path, Option(help="The folder for the CSV and the chart.")] = Path("minitok-lm"),

@@ -86,7 +86,7 @@ def compare(
     budget: float | None = None,
     seeds: int = 3,
     layers: int = 1,
-    width: int = 160,
+    width: int = 128,
 ) -> pd.DataFrame:
     """One row for each tokenizer. `bits_per_byte` is a mean over the held-out texts and the seeds.
 

@@ -28,7 +28,7 @@ from minitok.support.progress import with_progress
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
-ORDER = 5  # of the model that ranks entries; docs/language-models.md says why
+ORDER = 4  # of the model that ranks entries; docs/language-models.md says why
 _UNSEEN = -1
 _COLUMNS = ["tokenizer", "fertility", "bits_per_token", "bits_per_byte", "frequency_table"]
 _COLUMNS += ["difference", "clear"]
