@@ -15,6 +15,7 @@ from minitok.stages.pre_tokenizers import Cutter, Digits, before_bytes, pattern_
 
 _MOST_WORDS, _LONGEST_KEPT = 50_000, 30
 _INNER_BYTES = ALPHABET[0x80:0xC0]  # in UTF-8, these go on with a character
+_WITHOUT_INNER = [None if chr(code) in _INNER_BYTES else code for code in range(0x200)]
 
 
 class ByteOffsets(dict[int, tuple[bool, int]]):
@@ -25,8 +26,8 @@ class ByteOffsets(dict[int, tuple[bool, int]]):
 
     def __missing__(self, token_id: int) -> tuple[bool, int]:
         token = self._parts.tokens_by_id[token_id]
-        self[token_id] = token[0] in _INNER_BYTES, len(token) - sum(map(_INNER_BYTES.count, token))
-        return self[token_id]
+        self[token_id] = found = token[0] in _INNER_BYTES, len(token.translate(_WITHOUT_INNER))
+        return found
 
     def of(self, ids: list[int]) -> list[Span]:
         end = 0
