@@ -165,7 +165,8 @@ def server(no_data, monkeypatch):
             as_the_hub = {"ETag": hashlib.sha256(body).hexdigest(), "X_Repo_Commit": "0" * 40}
             as_the_hub |= {"X_Error_Code": "EntryNotFound"} if status == 404 else {}
             for name, value in ({"Content_Length": len(body)} | as_the_hub | headers).items():
-                self.send_header(name.replace("_", "-"), str(value))
+                if value is not None:
+                    self.send_header(name.replace("_", "-"), str(value))
             self.end_headers()
             self.wfile.write(body * (self.command == "GET"))
 

@@ -6,7 +6,7 @@ The library knows the user's login, waits when the hub asks it to, and keeps a c
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -56,14 +56,11 @@ class Repository:
                 if total and limit:
                     require_at_most(total, limit, "The size of {path} in bytes", path=file)
 
-        with plain_errors(self.name):
+        with suppress(NotFoundError), plain_errors(self.name):
             try:
                 return Path(hf_hub_download(self.name, file, tqdm_class=Bar, **self._options))
             except errors.LocalEntryNotFoundError:
                 if not self.is_offline:
-                    raise
-            except errors.HfHubHTTPError as error:
-                if error.response.status_code != 404:
                     raise
         return None
 

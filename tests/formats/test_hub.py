@@ -18,6 +18,12 @@ def test_a_model_with_only_a_vocab_txt(server):
     assert Tokenizer.load("owner/bert").encode("kot") == [1]
 
 
+def test_a_proxy_need_not_say_why_a_file_is_missing(server):
+    server.routes["/owner/bert/resolve/main/vocab.txt"] = b"[UNK]\nkot\n"
+    server.routes[FILE] = lambda h: h.reply(404, X_Error_Code=None, X_Repo_Commit=None)
+    assert Tokenizer.load("owner/bert").encode("kot") == [1]
+
+
 def test_an_unknown_name(server):
     with pytest.raises(MinitokError, match="the hub does not have it"):
         Tokenizer.load("owner/nothing")
