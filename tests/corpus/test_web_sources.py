@@ -234,6 +234,7 @@ def test_books_in_dynaword_lose_their_footers(site, cli):
     assert text_of("dynaword-wolne_lektury") == "A.\n"
 
 
+@pytest.mark.slow
 def test_ranges_are_retried_and_a_lasting_failure_is_named(site, cli):
     data = parquet_of(["Jeden.", "Dwa."])
     serve = in_ranges(data, [])

@@ -80,6 +80,7 @@ def test_the_documented_way_runs_a_trained_model_in_llama(cli):
     assert cli("convert", "my-model", "-o", "vocabulary.gguf").code == 0
     pages = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
     exec(re.search(r"(?s)```py\n(import gguf.*?)```", pages)[1], {})
-    command = f"llama-completion -m my-model.gguf -no-cnv --temp 0 -n {ids.shape[1] - 2} -t 1 -p"
+    rest = ids.shape[1] - len(tok.encode("Ala ma"))
+    command = f"llama-completion -m my-model.gguf -no-cnv --temp 0 -n {rest} -t 1 -p"
     written = subprocess.run([*command.split(), "Ala ma"], capture_output=True, input=b"").stdout
     assert written.decode().strip() == text

@@ -87,6 +87,10 @@ class Result:
         return self.rows[-1]
 
     @property
+    def by_text(self) -> list[Row]:
+        return self.rows[:-1] or self.rows  # a single text is its own mean
+
+    @property
     def fertility(self) -> float:
         return float(self.mean["fertility"])
 
@@ -128,7 +132,7 @@ class Result:
             "texts": {
                 row["text"]: {"tokens": row["tokens"], "words": row["words"]}
                 | {key: round(row[key], 4) for key in _RATIOS}
-                for row in self.rows[:-1]
+                for row in self.by_text
             },
         }
 
@@ -164,7 +168,7 @@ class Result:
         )
         texts = {
             quoted(translate(r["text"])): format_number(r["fertility"], ".2f")
-            for r in self.rows[:-1]
+            for r in self.by_text
         }
         return cells | apart_from([*cells, *last, "Place", "Tokenizer", "Track"], texts) | last
 
@@ -236,9 +240,8 @@ def protocol(corpus: Corpus) -> str:
         "context is what it costs a table of token frequencies. In all three, lower is better."
     )
     texts = translate(
-        "Each is the mean over the {count} held-out texts of the {corpus} corpus. English is "
-        "measured apart and does not count.",
-        count=len(corpus.heldout),
+        "Each is the mean over the held-out texts of the {corpus} corpus. English is measured "
+        "apart and does not count.",
         corpus=corpus.name,
     )
     script = translate(WITHOUT_SPACES) * lacks_spaces(corpus.heldout.values())

@@ -24,7 +24,9 @@ def worker():
 @pytest.fixture(scope="session")
 def checker(sample, worker):
     """The sample plays the standard corpus, so that retraining is tested on any machine."""
-    return Checker(dataclasses.replace(sample, name="standard"), worker)
+    corpus = dataclasses.replace(sample, name="standard")
+    vars(corpus)["is_polish"] = False  # morphemes would take a second for each tokenizer
+    return Checker(corpus, worker)
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@ import copy
 import csv
 import dataclasses
 import json
+import re
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -19,7 +20,9 @@ from minitok.workshop.submissions.leaderboard import rebuild
 from minitok.workshop.submissions.scaffold import build
 
 
-def test_the_leaderboard(checker, entry, small, sample, tmp_path):
+@pytest.mark.slow
+def test_the_leaderboard(worker, entry, small, sample, standard, tmp_path):
+    checker = Checker(dataclasses.replace(sample, name="standard"), worker)
     entry(name="Ala")
     entry(
         Tokenizer.train([text[len(text) // 10 :] for text in sample.train], 1000),
@@ -59,6 +62,7 @@ def test_the_leaderboard(checker, entry, small, sample, tmp_path):
     assert "`pl-32k-super` *(the project's reference)* **superword**" in page
     assert "*(a copy of Ala/tokenizer.json)*" in page
     assert str(tmp_path) not in page
+    assert re.search(r"(?s)\| Morphemes \|.*\[Ala\][^\n]*\| [+-]0\.\d\d \|", page)
     assert (participants / "leaderboard.png").read_bytes().startswith(b"\x89PNG")
     (participants / "README.md").write_text(page + "\nMy notes.\n", "utf-8")
     with pytest.raises(MinitokError, match="changed since"):
