@@ -19,7 +19,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from minitok.fast.key_table import BulkCache, Rows
+from minitok.fast.key_table import BulkCache, Ints, Rows
 from minitok.stages.patterns import MIXED_PATTERN, PATTERNS, compile_pattern
 
 _BLOCK_BYTES = 1 << 19  # small enough for the arrays to stay in the processor's cache
@@ -32,7 +32,6 @@ _MAY_END_WHITE_SPACE[:, list(b"\t\n\v\f\r ")] = True
 for _code in _WIDE_SPACES:
     _MAY_END_WHITE_SPACE[tuple(chr(_code).encode()[-2:])] = True
 
-_ASCII_SHAPES = bytes.maketrans(bytes([*range(65, 91), *range(97, 123)]), b"A" * 26 + b"a" * 26)
 # For Latin, Greek and Cyrillic letters of two bytes; 0 for a character that stays as it is.
 _TWO_BYTE_SHAPES = np.zeros((256, 256), np.uint8)
 for _code in [*range(0xC0, 0x250), *range(0x386, 0x3CF), *range(0x400, 0x482), 0x490, 0x491]:
@@ -73,24 +72,28 @@ def _cuts(data: bytes) -> NDArray[np.bool_]:
     codes = np.frombuffer(b"\0\0" + data + b"\0", np.uint8)
     is_cut: NDArray[np.bool_] = codes[2:] == ord(" ")
     spaces = np.flatnonzero(is_cut)
-    is_cut[spaces[_MAY_END_WHITE_SPACE[codes.take(spaces), codes[1:].take(spaces)]]] = False
+    is_cut[spaces[_MAY_END_WHITE_SPACE.take(_two_bytes_at(codes, spaces))]] = False
     is_cut[0] = True
     return is_cut
 
 
 def _shape_of(data: bytes) -> NDArray[np.uint8]:
     codes = np.frombuffer(data, np.uint8)
-    shape = np.frombuffer(bytearray(data).translate(_ASCII_SHAPES), np.uint8)
+    past_a = (codes | 32) - np.uint8(ord("a"))  # in either case; other bytes give 26 or more
+    shape: NDArray[np.uint8] = codes - past_a * (past_a < 26)
     leads = np.flatnonzero(codes >= 0xC3)
-    letters = _TWO_BYTE_SHAPES[codes[leads], codes[leads + 1]]
+    letters = _TWO_BYTE_SHAPES.take(_two_bytes_at(codes, leads))
     letters[codes[leads - 1] == ord("'")] = 0  # (?i:'s) also matches the long s, 'ſ
     leads, letters = leads[letters != 0], letters[letters != 0]
     shape[leads] = shape[leads + 1] = letters
-    for offset in (1, 2):
-        kept = np.minimum(np.flatnonzero(codes == ord("'")) + offset, len(codes) - 1)
-        kept = kept[codes[kept] < 0x80]
-        shape[kept] = codes[kept]
+    kept = np.minimum(np.argwhere(codes == ord("'")) + np.array([1, 2]), len(codes) - 1)
+    kept = kept[codes[kept] < 0x80]
+    shape[kept] = codes[kept]
     return shape
+
+
+def _two_bytes_at(codes: NDArray[np.uint8], places: Ints) -> Ints:
+    return codes.take(places).astype(np.uint16) << 8 | codes[1:].take(places)
 
 
 def _blocks(texts: Iterable[bytes]) -> Iterator[list[bytes]]:

@@ -52,9 +52,11 @@ class Rows(NamedTuple):
 
 def gather(values: Ints, starts: Ints, lengths: Ints) -> Rows:
     """The rows `values[start : start + length]`."""
-    shifts: Ints = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    shifts += np.arange(len(shifts))
-    return Rows(values.take(shifts), lengths)
+    # Their places are a running sum, of a step within a row and a jump to the next.
+    steps = np.ones(int(lengths.sum()) + 1, np.intp)
+    jumps = starts - np.append(1, starts + lengths)[:-1]
+    np.add.at(steps, np.cumsum(lengths) - lengths, jumps)
+    return Rows(values.take(steps.cumsum(out=steps)[:-1]), lengths)
 
 
 def cut_rows(values: Ints, is_start: NDArray[np.bool_], row_starts: Ints) -> tuple[Rows, Ints]:

@@ -50,23 +50,29 @@ class BPESpeller(Speller):
         self._is_implied = model.implied_merges is not None
 
     def spell_one(self, word: str) -> list[int]:
-        """In a short word, `min` finds the earliest merge sooner than a heap would."""
+        """In a short word, a bare loop finds the earliest merge sooner than a heap, or `min`."""
         model, data = self._model, word.encode()
         if model.ignore_merges and (whole := model.visible.get(to_alphabet(data))) is not None:
             return [whole]
-        ids = [*map(self._byte_ids.__getitem__, data)]
+        ids = [self._byte_ids[byte] for byte in data]
         if len(ids) > _SHORT_WORD_BYTES or self._is_implied:
             return model.apply_merges(ids)[0]
         rank_of, new_ids = model.ranks.get, self._new_ids
-        ids.append(ABSENT)  # it serves as both ends' neighbour
+        ids.append(ABSENT)  # so that the last id has a neighbour too
         ranks = [*map(rank_of, pairwise(ids), repeat(_NO_MERGE))]
-        while (best := min(ranks)) != _NO_MERGE:
+        while True:
+            best = _NO_MERGE
+            for rank in ranks:
+                if rank < best:
+                    best = rank
+            if best == _NO_MERGE:
+                return ids[:-1]
             at = ranks.index(best)
             ids[at] = joined = new_ids[best]
             del ids[at + 1], ranks[at]
-            ranks[at - 1] = rank_of((ids[at - 1], joined), _NO_MERGE)
+            if at:
+                ranks[at - 1] = rank_of((ids[at - 1], joined), _NO_MERGE)
             ranks[at] = rank_of((joined, ids[at + 1]), _NO_MERGE)
-        return ids[:-1]
 
     @cached_property
     def _new_ids(self) -> list[int]:
@@ -115,14 +121,19 @@ class ImpliedSpeller(BPESpeller):
             return [whole]
         parts = [*text, " "]  # no token holds a bare space
         ranks = [*map(id_of, map(add, text, parts[1:]), repeat(_NO_MERGE))]
-        while (best := min(ranks)) != _NO_MERGE:
+        while True:
+            best = _NO_MERGE
+            for rank in ranks:
+                if rank < best:
+                    best = rank
+            if best == _NO_MERGE:
+                return [*map(self._model.vocab.__getitem__, parts[:-1])]
             at = ranks.index(best)
             parts[at] = joined = parts[at] + parts.pop(at + 1)
             del ranks[at]
-            ranks[at - 1] = id_of(parts[at - 1] + joined, _NO_MERGE)
+            if at:
+                ranks[at - 1] = id_of(parts[at - 1] + joined, _NO_MERGE)
             ranks[at] = id_of(joined + parts[at + 1], _NO_MERGE)
-        parts.pop()
-        return [*map(self._model.vocab.__getitem__, parts)]
 
     def _whole_ids(self, words: Rows) -> Ints:
         assert isinstance(self._bulk.ranks, ImpliedRanks)

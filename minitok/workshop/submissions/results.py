@@ -167,8 +167,7 @@ class Result:
             translate("yes") if figures["round_trip"] else translate("no")
         )
         texts = {
-            quoted(translate(r["text"])): format_number(r["fertility"], ".2f")
-            for r in self.by_text
+            quoted(translate(r["text"])): format_number(r["fertility"], ".2f") for r in self.by_text
         }
         return cells | apart_from([*cells, *last, "Place", "Tokenizer", "Track"], texts) | last
 
