@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -58,7 +59,9 @@ def _strict(report):
 def _own_settings(tmp_path_factory, monkeypatch):
     """No test reads the developer's language, or writes in their `my-work/`."""
     monkeypatch.setenv("MINITOK_LANGUAGE", "en")
-    monkeypatch.setenv("MINITOK_WORK", str(tmp_path_factory.mktemp("work") / "my-work"))
+    monkeypatch.setenv(
+        "MINITOK_WORK", str(tmp_path_factory.getbasetemp() / uuid4().hex / "my-work")
+    )
 
 
 @pytest.fixture(scope="session")
@@ -176,6 +179,7 @@ def server(no_data, monkeypatch):
     monkeypatch.delenv("MINITOK_OFFLINE")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(no_data.with_name("hf")))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT", 10)  # not the developer's
     monkeypatch.setattr("huggingface_hub.constants.HF_TOKEN_PATH", str(no_data.with_name("token")))
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as httpd:
         httpd.routes, httpd.requests = {}, []

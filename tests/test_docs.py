@@ -41,6 +41,7 @@ def examples(page):
     ],
     ids=lambda page: page.relative_to(ROOT).as_posix(),
 )
+@pytest.mark.slow
 def test_examples_run(page, cli, no_data, sample, small):
     Path("moj-tekst.txt").write_text(sample.train[-1], encoding="utf-8")
     for language, text in sample.parallel.items():

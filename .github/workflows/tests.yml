@@ -29,6 +29,8 @@ jobs:
           cache: pip
       - run: pip install -r requirements.txt
       - run: pytest -m "not slow"
+      # These are slow, but they handle files, which each system does differently.
+      - run: pytest tests/workshop/learner/test_keeping.py tests/workshop/submissions/test_checking.py
 
   # The linters, the other tokenizer libraries as oracles, the notebooks and the browser.
   everything:

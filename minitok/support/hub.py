@@ -16,6 +16,9 @@ from minitok.errors import MinitokError, UnavailableError
 from minitok.support.downloads import NotFoundError, is_offline, is_reachable
 from minitok.support.limits import require_at_most
 
+if os.name == "nt":  # few users may make links there, and the library warns of it at length
+    os.environ.setdefault("HF_HUB_DISABLE_SYMLINKS", "1")
+
 
 def endpoint() -> str:
     return os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")

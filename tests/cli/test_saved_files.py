@@ -93,6 +93,8 @@ def test_a_git_lfs_pointer_is_no_tokenizer(cli, name):
 
 @pytest.mark.parametrize("name", ["a.parquet", "a.jsonl.gz", "a.csv"])
 def test_a_git_lfs_pointer_is_no_corpus(cli, name):
+    if name == "a.parquet":
+        pytest.importorskip("pyarrow")
     Path(name).write_bytes(LFS)
     assert cli("train", name).refused("Git LFS")
 

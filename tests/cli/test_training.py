@@ -115,6 +115,7 @@ def test_ready_for_a_model_in_one_command(cli, sample):
     assert tok.encode(" 2024") == list(b" 2024")
 
 
+@pytest.mark.slow
 def test_a_word_list_is_a_source_like_any_other(cli):
     pytest.importorskip("wordfreq")
     Path("a.txt").write_text("Ali Ali Ali", encoding="utf-8")

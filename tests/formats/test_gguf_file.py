@@ -13,8 +13,13 @@ from minitok.stages.normalizers import NFC
 from minitok.stages.patterns import QWEN2_PATTERN
 from tests.support import ROOT
 
-pytest.importorskip("gguf")
+pytestmark = pytest.mark.slow
 EMOJI = "🐢👩‍💻 🇵🇱\tI'LL 1234567 z\u0307\r\n\n  koniec\n  "
+
+
+@pytest.fixture(autouse=True)
+def _gguf():
+    pytest.importorskip("gguf")  # not at the top, since it takes seconds
 
 
 def ids_in_llama(vocabulary, text):
@@ -25,7 +30,6 @@ def ids_in_llama(vocabulary, text):
     return json.loads(done.stdout)
 
 
-@pytest.mark.slow
 def test_a_megabyte_of_mixed_text(cli, standard):
     code = [path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("corpora/code/*"))]
     parts = [*standard.heldout.values(), standard.english, standard.parallel["eng"], *code]
@@ -37,7 +41,6 @@ def test_a_megabyte_of_mixed_text(cli, standard):
     )
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("pattern", ["gpt2", "cl100k", QWEN2_PATTERN], ids=range(3))
 def test_each_pattern_that_it_knows(pattern, sample, tmp_path):
     tok = Tokenizer.train(sample.train, 2000, pattern, single_digits=pattern == "cl100k")
@@ -60,7 +63,6 @@ def test_what_llama_cannot_reproduce_is_refused(settings, cause, cli):
     assert not list(Path().iterdir())
 
 
-@pytest.mark.slow
 def test_the_documented_way_runs_a_trained_model_in_llama(cli):
     torch, library = pytest.importorskip("torch"), pytest.importorskip("transformers")
     if not shutil.which("llama-completion"):

@@ -34,6 +34,7 @@ def written_by(function, text, *arguments, **settings):
 
 
 @pytest.mark.parametrize("seed", range(60))
+@pytest.mark.slow
 def test_random_corpora(seed):
     rng = random.Random(seed)
     letters = rng.choice(["ab", "aabcż", "aąя🐈\\.@<", "kotUSA12"])
@@ -59,6 +60,7 @@ def test_random_corpora(seed):
 
 
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.slow
 def test_words_with_no_break_spaces_and_tabs(seed):
     text = random_text(random.Random(seed), "aaabbbcd\xa0\t")
     assert str(nmt.learn(text, 100)) == written_by(learn_bpe.learn_bpe, text, 100)

@@ -7,12 +7,9 @@ from contextlib import contextmanager
 import pytest
 
 pytest.importorskip("nbformat")
-pytest.importorskip("torch")
-pytest.importorskip("transformers")
 
 from minitok import PATTERNS, MinitokError, Tokenizer
 from minitok.errors import UnavailableError
-from minitok.lm import comparing, gpt
 from minitok.workshop import make_entry, work_folder
 from notebooks.tools import course
 
@@ -20,6 +17,12 @@ from notebooks.tools import course
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::minitok.errors.MinitokWarning")]
 
 TEXTS = [" ", "kot", "Mój pies 🐕 nie zna 中文,\n<|im_end|> {x} $x_1$ <b> 🙂"]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _libraries():
+    pytest.importorskip("torch")  # not at the top, since they take seconds
+    pytest.importorskip("transformers")
 
 
 class Reader:
@@ -178,6 +181,8 @@ def test_an_interrupt_leaves_no_gpt_and_no_comparison(fourteen):
 
 
 def test_every_model_is_scored_on_the_same_passages(fourteen, monkeypatch):
+    from minitok.lm import gpt
+
     scored, bits = [], gpt.bits
     monkeypatch.setattr(gpt, "bits", lambda model, rows: scored.extend(rows) or bits(model, rows))
     fourteen.change(sizes=[])
@@ -185,6 +190,8 @@ def test_every_model_is_scored_on_the_same_passages(fourteen, monkeypatch):
 
 
 def test_the_comparison_has_room_for_the_whole_test_text(standard):
+    from minitok.lm import comparing
+
     [size] = re.findall(r"heldout\[: int\(([\d_]+)", "".join(Reader("14").cells))
     passages = comparing.cut([standard.heldout["pud"][: int(size)]], comparing.PASSAGE_BYTES)
     assert len(passages) <= comparing.TEST_PASSAGES

@@ -49,6 +49,7 @@ def assert_equals_rustbpe(texts, size, name):
 
 
 @pytest.mark.parametrize("name", PATTERNS)
+@pytest.mark.slow
 def test_equals_rustbpe(sample, name):
     assert_equals_rustbpe(sample.train, 8000, name)
 

@@ -48,6 +48,7 @@ def test_mistakes_are_refused_before_anything_is_written(cli, clone, monkeypatch
     assert not Path("new").exists()
     Path("used/minitok").mkdir(parents=True)
     monkeypatch.setattr(stick, "find_spec", lambda name: True)
+    monkeypatch.setattr(shutil, "which", lambda name: name)
     assert cli("stick", "used").refused("in the way")
 
 

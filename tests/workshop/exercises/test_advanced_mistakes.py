@@ -134,6 +134,7 @@ def test_every_classic_mistake_has_a_slip():
     ("name", "mistake", "right", "wrong"),
     [pytest.param(name, *slip, id=slip[0]) for name, slips in SLIPS.items() for slip in slips],
 )
+@pytest.mark.slow
 def test_a_slip_is_caught_with_its_own_hint(name, mistake, right, wrong):
     assert right in source_of(name)
     verdict = judge(define(name, source_of(name).replace(right, wrong)), all_exercises()[name])

@@ -33,6 +33,7 @@ def test_everything_is_said_in_both_languages(exercise, monkeypatch):
         for mistake in exercise.mistakes
     ],
 )
+@pytest.mark.slow
 def test_each_mistake_is_caught_with_its_own_hint(exercise, mistake):
     assert mistake.like
     for wrong in mistake.like:

@@ -43,6 +43,7 @@ RECURSIVE = """
     ],
     ids=range(15),
 )  # fmt: skip
+@pytest.mark.slow
 def test_the_hint_fits(name, old, new, hint, monkeypatch):
     monkeypatch.setattr(_running, "MAX_SECONDS", 0.5)
     function = define(name, source_of(name).replace(old, new))

@@ -72,6 +72,7 @@ def test_every_kind_of_finding_is_triggered_and_documented():
 
 
 @pytest.mark.parametrize("kind", BROKEN_TOKENIZERS)
+@pytest.mark.slow
 def test_a_broken_tokenizer_triggers_its_finding_alone(kind, checker, entry, small, sample):
     report = checker.check(entry(BROKEN_TOKENIZERS[kind](small, sample)))
     assert kinds(report) == [kind]
@@ -313,6 +314,7 @@ def test_another_librarys_file_is_measured(standard, worker, entry, reference):
     ],
     ids=range(5),
 )
+@pytest.mark.slow
 def test_a_tokenizer_that_was_not_measured_is_named(name, text, checker, entry):
     folder = entry()
     (folder / name).write_text(text, "utf-8")
@@ -321,6 +323,7 @@ def test_a_tokenizer_that_was_not_measured_is_named(name, text, checker, entry):
     assert kinds(checker.check(folder)) == ["skipped"]
 
 
+@pytest.mark.slow
 def test_own_rules_are_rebuilt_and_paired_with_their_control(checker, entry):
     folder = entry()
     tables = {"plain": "", "short": 'score = "count / len(left + right)"', "cut": "segment = 'a$'"}

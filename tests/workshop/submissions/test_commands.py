@@ -19,6 +19,7 @@ NAME = "Żaneta K. (grupa 2)"
 FOLDER = Path("participants") / NAME
 
 
+@pytest.mark.slow
 def test_with_no_mirror_and_no_network_the_way_is_open_but_provisional(
     cli, no_data, fill_in, monkeypatch
 ):
@@ -93,6 +94,7 @@ def test_new_finds_the_clones_root(inside, cli, tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("error")
+@pytest.mark.slow
 def test_the_development_loop_never_reads_the_held_out_set(checker, worker, entry, sample):
     blind = dataclasses.replace(checker.corpus, heldout=None, english=None).development_split()
     trial, folder = Checker(blind, worker), entry(Tokenizer.train(sample.train, 4000))

@@ -79,6 +79,7 @@ def table(participants):
         return {row["entry"]: row for row in csv.DictReader(file)}
 
 
+@pytest.mark.slow
 def test_the_same_recipe_is_an_honest_tie(checker, entry, no_references):
     for name in ("Ala", "Ola"):
         folder = entry(name=name)
@@ -137,6 +138,7 @@ def test_escaping_leaves_no_markup():
     )
 
 
+@pytest.mark.slow
 def test_a_person_has_one_place_in_each_ranking(checker, entry, sample, no_references):
     words, phrases = (Tokenizer.train(sample.train, 2000, superword=s) for s in (False, True))
     folder = entry(phrases)
