@@ -59,9 +59,8 @@ def _strict(report):
 def _own_settings(tmp_path_factory, monkeypatch):
     """No test reads the developer's language, or writes in their `my-work/`."""
     monkeypatch.setenv("MINITOK_LANGUAGE", "en")
-    monkeypatch.setenv(
-        "MINITOK_WORK", str(tmp_path_factory.getbasetemp() / uuid4().hex / "my-work")
-    )
+    own = tmp_path_factory.mktemp(uuid4().hex, numbered=False)  # numbering lists all the others
+    monkeypatch.setenv("MINITOK_WORK", str(own / "my-work"))
 
 
 @pytest.fixture(scope="session")

@@ -43,6 +43,7 @@ def texts(sample):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_size_round_trip_and_reloading(kind, trained, texts, tmp_path):
     tok = trained[kind]
     assert tok.vocab_size == len(tok.vocab) == 1500
@@ -54,6 +55,7 @@ def test_size_round_trip_and_reloading(kind, trained, texts, tmp_path):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_same_ids_in_tokenizers_0_23(kind, trained, texts):
     oracle = pytest.importorskip("tokenizers").Tokenizer.from_str(trained[kind].to_json())
     for text in texts:

@@ -7,6 +7,8 @@ from minitok.cli.learner import progress
 from minitok.workshop.learner.blocks import split
 from minitok.workshop.learner.folder import own_file, work_folder
 
+pytestmark = pytest.mark.slow
+
 COUNTS = """\
 def get_pair_counts(ids) -> dict[Pair, int]:
     return Counter(pairs(ids))
@@ -55,7 +57,6 @@ def test_a_solution_is_kept_with_just_what_it_needs(kernel, file):
     )
 
 
-@pytest.mark.slow
 def test_running_again_changes_nothing_and_the_order_is_the_courses(kernel, file):
     run = kernel()
     run(EARLIER, TRAIN, BEST, PAIRS, COUNTS)
@@ -100,7 +101,6 @@ def test_a_better_solution_replaces_the_old_one_and_its_helpers(kernel, file):
     assert "pairs" not in file.text
 
 
-@pytest.mark.slow
 def test_a_second_helper_of_the_same_name_breaks_nothing(kernel, file):
     kernel()(PAIRS, COUNTS)
     other = "import heapq as Counter\ndef pairs(c):\n    return [(-n, p) for p, n in c.items()]"

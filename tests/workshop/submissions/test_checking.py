@@ -19,6 +19,8 @@ from minitok.workshop.submissions.report import Report
 from minitok.workshop.submissions.scaffold import build
 from tests.support import FIXTURES, ROOT
 
+pytestmark = pytest.mark.slow
+
 RECIPE = "version = 1\nvocab_size = 400\n"
 
 
@@ -72,7 +74,6 @@ def test_every_kind_of_finding_is_triggered_and_documented():
 
 
 @pytest.mark.parametrize("kind", BROKEN_TOKENIZERS)
-@pytest.mark.slow
 def test_a_broken_tokenizer_triggers_its_finding_alone(kind, checker, entry, small, sample):
     report = checker.check(entry(BROKEN_TOKENIZERS[kind](small, sample)))
     assert kinds(report) == [kind]
@@ -239,7 +240,6 @@ def doublings(count):
     return {(97, 97): 256} | {(n, n): n + 1 for n in range(256, 255 + count)}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
@@ -270,7 +270,6 @@ def test_a_folder_has_an_overall_deadline(checker, entry, monkeypatch):
     assert "used up its 0 seconds" in said(checker.check(entry()))
 
 
-@pytest.mark.slow
 def test_many_calls_that_are_each_within_their_limit_meet_the_deadline(
     checker, entry, small, monkeypatch
 ):
@@ -283,7 +282,6 @@ def test_many_calls_that_are_each_within_their_limit_meet_the_deadline(
     assert checker.check(entry(name="Next")).passed
 
 
-@pytest.mark.slow
 def test_the_examples_trigger_nothing_and_their_results_are_current(standard, worker):
     examples = sorted((ROOT / "participants").glob("example-*"))
     checker = Checker(standard, worker)
@@ -294,7 +292,6 @@ def test_the_examples_trigger_nothing_and_their_results_are_current(standard, wo
         assert Report(report, standard).as_markdown() == (folder / "results.md").read_text("utf-8")
 
 
-@pytest.mark.slow
 def test_another_librarys_file_is_measured(standard, worker, entry, reference):
     folder = entry()
     shutil.copyfile(reference("bench/peer-32k.tokenizer.json"), folder / "tokenizer.json")
@@ -314,7 +311,6 @@ def test_another_librarys_file_is_measured(standard, worker, entry, reference):
     ],
     ids=range(5),
 )
-@pytest.mark.slow
 def test_a_tokenizer_that_was_not_measured_is_named(name, text, checker, entry):
     folder = entry()
     (folder / name).write_text(text, "utf-8")
@@ -323,7 +319,6 @@ def test_a_tokenizer_that_was_not_measured_is_named(name, text, checker, entry):
     assert kinds(checker.check(folder)) == ["skipped"]
 
 
-@pytest.mark.slow
 def test_own_rules_are_rebuilt_and_paired_with_their_control(checker, entry):
     folder = entry()
     tables = {"plain": "", "short": 'score = "count / len(left + right)"', "cut": "segment = 'a$'"}
