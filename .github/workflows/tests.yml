@@ -29,8 +29,8 @@ jobs:
           cache: pip
       - run: pip install -r requirements.txt
       - run: pytest -m "not slow"
-      # These are slow, but they handle files, which each system does differently.
-      - run: pytest tests/workshop/learner/test_keeping.py tests/workshop/submissions/test_checking.py
+      # These are slow, but they handle files and processes, which each system does differently.
+      - run: pytest -m slow tests/cli tests/workshop/learner tests/workshop/submissions
 
   # The linters, the other tokenizer libraries as oracles, the notebooks and the browser.
   everything:

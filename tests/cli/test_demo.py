@@ -6,6 +6,8 @@ import pytest
 from minitok import Tokenizer
 from minitok.corpus import load_corpus
 
+pytestmark = pytest.mark.slow
+
 
 def test_with_no_mirror_and_no_network(cli, no_data):
     result = cli("demo")
@@ -22,7 +24,6 @@ def test_with_no_mirror_and_no_network(cli, no_data):
     assert Path("minitok-demo/fertility.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.slow
 def test_from_a_mirror_that_the_command_wrote(cli, standard, tmp_path, monkeypatch):
     assert cli("corpus", "mirror", "stick").code == 0
     monkeypatch.setenv("MINITOK_MIRROR", "stick")

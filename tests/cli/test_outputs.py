@@ -14,6 +14,8 @@ import pytest
 from minitok import MinitokError, Tokenizer
 from minitok.cli import main
 
+pytestmark = pytest.mark.slow
+
 TRAIN = ["train", "a.txt", "--vocab-size", 260]
 SWEEP = ["sweep", "a.txt", "--text", "a.txt", "--sizes", 260]
 

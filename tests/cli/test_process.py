@@ -8,10 +8,11 @@ import time
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 MINITOK = [sys.executable, "-m", "minitok"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("console", ["ascii", "cp852"])
 def test_a_console_that_is_not_utf8(console, small, tmp_path):
     small.save(tmp_path / "żółw🐢.json")
@@ -33,7 +34,6 @@ def test_a_closed_pipe(arguments):
         assert process.stderr.read() == b""
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal to a process group")
 @pytest.mark.parametrize(
     ("name", "delay"), [("SIGINT", 0), ("SIGINT", 1.5), ("SIGTERM", 1.5), ("SIGKILL", 1.5)]

@@ -13,6 +13,8 @@ from minitok.measure import (
 from minitok.measure.experiments import thinned
 from minitok.measure.metrics import headline
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_sweep_equals_separate_runs(sample):
     table = headline(sweep(sample, [900, 400]))

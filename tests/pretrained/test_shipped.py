@@ -6,8 +6,9 @@ from minitok.pretrained import build, recipe_of
 from minitok.stages.patterns import MIXED_PATTERN
 from tests.support import random_texts
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 @pytest.mark.parametrize("name", PRETRAINED)
 def test_rebuilt_byte_for_byte(name, standard):
     assert build(name, standard).to_json().encode() == locate(name).read_bytes()
@@ -56,7 +57,6 @@ def test_the_pattern_of_pl_en_32k_is_the_one_that_is_split_in_bulk():
     assert recipe_of("pl-en-32k").settings["pattern"] == MIXED_PATTERN
 
 
-@pytest.mark.slow
 def test_v2_is_ready_for_transformers(tmp_path):
     tok, chat = Tokenizer.load("pl-en-32k-v2"), [{"role": "user", "content": "Cześć 🐢"}]
     tok.save_pretrained(tmp_path)

@@ -8,6 +8,8 @@ from minitok.measure import corpus_sizes, measure, sweep, vocabulary_cost
 from minitok.measure.metrics import headline
 from minitok.show.tables import save_csv
 
+pytestmark = pytest.mark.slow
+
 NOT_MATHEMATICS = "$\\nonsense$"
 
 

@@ -12,6 +12,8 @@ from minitok.workshop.exercises import _running, all_exercises
 from minitok.workshop.exercises._check import judge
 from minitok.workshop.exercises._values import contrasted
 
+pytestmark = pytest.mark.slow
+
 MERGE = """
 def merge(ids, pair, new_id):
     out, i = [], 0

@@ -14,6 +14,8 @@ from minitok.workshop.exercises import all_exercises
 from minitok.workshop.exercises._check import passes
 from minitok.workshop.exercises._running import run
 
+pytestmark = pytest.mark.slow
+
 TOOLS = {tool.__name__: tool for tool in (heapq, math, re, unicodedata, Counter, pairwise)}
 TOOLS |= {tool.__name__: tool for tool in (decode, encode, get_pair_counts, merge)}
 TOOLS["distinct"] = lambda items: list(dict.fromkeys(items))

@@ -19,8 +19,9 @@ from minitok.workshop.submissions.checking import Checker
 from minitok.workshop.submissions.leaderboard import rebuild
 from minitok.workshop.submissions.scaffold import build
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_the_leaderboard(worker, entry, small, sample, standard, tmp_path):
     checker = Checker(dataclasses.replace(sample, name="standard"), worker)
     entry(name="Ala")
@@ -79,7 +80,6 @@ def table(participants):
         return {row["entry"]: row for row in csv.DictReader(file)}
 
 
-@pytest.mark.slow
 def test_the_same_recipe_is_an_honest_tie(checker, entry, no_references):
     for name in ("Ala", "Ola"):
         folder = entry(name=name)
@@ -90,7 +90,6 @@ def test_the_same_recipe_is_an_honest_tie(checker, entry, no_references):
     assert rows["Ala"]["place"] == rows["Ola"]["place"] == "1="
 
 
-@pytest.mark.slow
 def test_private_texts_decide_and_are_not_published(cli, entry, small, sample, no_references):
     english = Tokenizer.train(sample.english, 1000)
     entry(name="Polish")
@@ -138,7 +137,6 @@ def test_escaping_leaves_no_markup():
     )
 
 
-@pytest.mark.slow
 def test_a_person_has_one_place_in_each_ranking(checker, entry, sample, no_references):
     words, phrases = (Tokenizer.train(sample.train, 2000, superword=s) for s in (False, True))
     folder = entry(phrases)

@@ -9,6 +9,8 @@ from minitok.workshop.submissions.report import RESULTS
 from minitok.workshop.submissions.scaffold import build
 from tests.support import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def recipe(folder, size, more=""):
     (folder / "recipe.toml").write_text(f"version = 1\nvocab_size = {size}\n{more}", "utf-8")
@@ -59,7 +61,6 @@ def test_check_keeps_a_participants_own_results(name, cli, entry):
     assert snapshot(folder) == before
 
 
-@pytest.mark.slow
 def test_check_replaces_its_own_results_until_they_are_edited(cli, entry):
     folder = entry()
     (folder / "results.md").write_text("Mine", "utf-8")

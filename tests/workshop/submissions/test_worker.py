@@ -8,6 +8,8 @@ import pytest
 from minitok import MinitokError
 from minitok.workshop.submissions.worker import Worker
 
+pytestmark = pytest.mark.slow
+
 MEMORY = 10**8
 
 
