@@ -18,7 +18,7 @@ _MOST_LINES = 4  # a recursion may have hundreds
 def shorten_errors_and_warnings(shell: Any) -> None:
     MinitokError._render_traceback_ = _learners_lines  # type: ignore[attr-defined]
     if not shell.custom_exceptions:  # IPython has room for only one handler
-        shell.set_custom_exc((ValueError,), _show_value_error)
+        shell.set_custom_exc((Exception,), _show_other_error)
     usual_format = warnings.formatwarning
 
     def format_warning(message: Warning | str, category: type[Warning], *where: Any) -> str:
@@ -30,13 +30,16 @@ def shorten_errors_and_warnings(shell: Any) -> None:
     warnings.formatwarning = format_warning  # type: ignore[assignment]
 
 
-def _show_value_error(
+def _show_other_error(
     shell: Any, kind: type, error: Any, trace: Any, tb_offset: Any = None
 ) -> None:
-    """`bpe.py` stands alone, so it raises a plain ValueError, in English."""
-    innermost, _ = list(traceback.walk_tb(trace))[-1]
-    if innermost.f_globals.get("__name__") == "minitok.bpe":
+    """For the English errors of `bpe.py`, and for those of a learner's function that we called."""
+    frames = [frame for frame, _ in traceback.walk_tb(trace)]
+    modules = [str(frame.f_globals.get("__name__")) for frame in frames]
+    if is_from_bpe := kind is ValueError and modules[-1] == "minitok.bpe":
         error.args = (retranslate(str(error), FROM_BPE),)
+    is_called_back = _is_the_learners(frames[-1]) and any(m.startswith("minitok.") for m in modules)
+    if is_from_bpe or is_called_back:
         error._render_traceback_ = lambda: _learners_lines(error)
     shell.showtraceback((kind, error, trace), running_compiled_code=True)
 

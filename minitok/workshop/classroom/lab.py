@@ -119,9 +119,7 @@ def start(clone: Path, work: Path, options: list[str]) -> int:
     page = quote((work.resolve() / _PAGES[0]).relative_to(root).as_posix())
     command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{page}"]
     command += [f"--ServerApp.root_dir={root}", f"--LabApp.app_settings_dir={clone / '.jupyter'}"]
-    if sys.platform != "win32":  # a login shell would set the PATH anew
-        shell = {"shell_command": [os.environ.get("SHELL") or "sh"]}
-        command.append(f"--ServerApp.terminado_settings={json.dumps(shell)}")
+    command.append(f"--ServerApp.terminado_settings={json.dumps({'shell_command': _shell()})}")
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     settings = {"PATH": path, "MINITOK_WORK": str(work.resolve())}
     with subprocess.Popen([*command, *options], cwd=root, env=os.environ | settings) as lab:
@@ -132,3 +130,12 @@ def start(clone: Path, work: Path, options: list[str]) -> int:
         finally:
             lab.terminate()
     return lab.returncode
+
+
+def _shell() -> list[str]:
+    """Without its start-up files, where conda and pyenv put their own `pip` first."""
+    if sys.platform == "win32":
+        return ["powershell.exe", "-NoProfile"]
+    shell = os.environ.get("SHELL", "")
+    flag = {"bash": "--norc", "zsh": "--no-rcs", "fish": "--no-config"}.get(Path(shell).name)
+    return [shell, flag] if flag else ["sh"]

@@ -1,6 +1,7 @@
 """Updates are pulled over saved work, between two local repositories."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from minitok.workshop.classroom.lab import _shell
 from tests.support import ROOT
 
 nbformat = pytest.importorskip("nbformat")
@@ -111,3 +113,13 @@ def test_pytorch_is_installed_into_this_python_or_an_intel_mac_is_told(cli, monk
     monkeypatch.setattr(sys, "platform", "darwin")
     monkeypatch.setattr("platform.machine", lambda: "x86_64")
     assert cli("install-lm").refused("Colab")
+
+
+@pytest.mark.skipif(os.name == "nt" or not shutil.which("bash"), reason="needs bash")
+def test_the_terminal_keeps_our_path_whatever_the_shell_would_put_first(tmp_path, monkeypatch):
+    (tmp_path / ".bashrc").write_text("export PATH=/conda/bin:$PATH\n", "utf-8")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("SHELL", shutil.which("bash"))
+    command = [*_shell(), "-i", "-c", "echo $PATH"]
+    shown = subprocess.run(command, capture_output=True, text=True, start_new_session=True).stdout
+    assert shown.strip() == os.environ["PATH"]
