@@ -42,12 +42,8 @@ def renyi_efficiency(counts: Iterable[int], vocab_size: int, order: float = RENY
     return entropy / math.log2(vocab_size)
 
 
-def cuts_in(word: str, subject: Subject) -> set[int]:
-    """The byte offsets inside `word` at which a token ends, when it follows a space."""
-    return next(_cuts_in_each([word], subject))
-
-
 def _cuts_in_each(words: Sequence[str], subject: Subject) -> Iterator[set[int]]:
+    """The byte offsets inside each word at which a token ends, when it follows a space."""
     token_bytes = cache(subject.token_bytes)
     for word, ids in zip(words, subject.encode_all([" " + word for word in words]), strict=True):
         yield _cuts(word, list(map(token_bytes, ids)))
