@@ -30,10 +30,11 @@ stick: .venv/.ready
 	$(BIN)/minitok stick "$(STICK)"
 
 test: .venv/.ready
-	$(BIN)/pytest -q -n auto -m "not slow"
+	$(BIN)/pytest -q -n auto --dist worksteal -m "not slow"
 
+# One thread each, or the two workers' threads would wait on each other.
 test-slow: .venv/.ready-dev
-	$(BIN)/pytest -q -n 2 -m slow
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m slow
 
 lab: .venv/.ready
 	$(BIN)/minitok lab

@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from tests.support import ROOT
+
 pytest.importorskip("IPython")
 
 SHELL = """
@@ -29,8 +31,8 @@ Tokenizer.train("kot kot", 257, score=score)"""
     ],
     ids=["ours", "the specification's", "in the learner's function", "none of our business"],
 )
-def test_an_error_shows_the_learners_line_and_none_of_ours(cell, line, message, tmp_path):
+def test_an_error_shows_the_learners_line_and_none_of_ours(cell, line, message):
     command = [sys.executable, "-X", "utf8", "-c", SHELL, cell]
-    shown = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=tmp_path).stdout
+    shown = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT).stdout
     assert line in shown and message in shown.rpartition(line)[2]
     assert ".py" not in shown

@@ -83,9 +83,18 @@ def step(workflow, name):
     return "bash", "-e", *(["-o", "pipefail"] if shell else []), "-c", command
 
 
+@pytest.fixture
+def ukrainian(standard, tmp_path):
+    lines = standard.parallel["ukr"].split("\n")
+    for name, part in (("train/новини", lines[:1600]), ("heldout/тест", lines[1600:])):
+        write_text(tmp_path / "uk" / f"{name}.txt", "\n".join(part))
+    return tmp_path / "uk"
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="needs bash")
-def test_from_a_fork_to_the_new_leaderboard(standard, tmp_path, fill_in):
+def test_from_a_fork_to_the_new_leaderboard(ukrainian, tmp_path, fill_in, monkeypatch):
+    monkeypatch.setenv("MINITOK_CORPUS", str(ukrainian))  # a minute sooner than the standard one
     upstream, maintainer, fork = tmp_path / "upstream.git", tmp_path / "main", tmp_path / "mój fork"
     git(tmp_path, "init", "-q", "--bare", "-b", "main", upstream)
     (upstream / "hooks" / "update").write_text(PROTECTED_MAIN, "utf-8")
@@ -161,7 +170,7 @@ def test_from_a_fork_to_the_new_leaderboard(standard, tmp_path, fill_in):
 
 @pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="needs bash")
-def test_a_class_in_another_language(standard, tmp_path, fill_in):
+def test_a_class_in_another_language(ukrainian, tmp_path, fill_in):
     upstream, fork = tmp_path / "upstream.git", tmp_path / "fork"
     git(tmp_path, "init", "-q", "--bare", "-b", "main", upstream)
     git(tmp_path, "init", "-q", "-b", "main", fork)
@@ -169,9 +178,6 @@ def test_a_class_in_another_language(standard, tmp_path, fill_in):
         shutil.copytree(ROOT / name, fork / name)
     (fork / "participants" / "Earlier").mkdir()
     commit(fork, "participants/Earlier/README.md")
-    lines = standard.parallel["ukr"].split("\n")
-    for name, part in (("train/новини", lines[:1600]), ("heldout/тест", lines[1600:])):
-        write_text(tmp_path / "uk" / f"{name}.txt", "\n".join(part))
 
     run(fork, "minitok", "start-class", "--corpus", "../uk")
     assert (fork / "past-classes/1/participants/Earlier/README.md").is_file()
