@@ -123,7 +123,7 @@ class ImpliedSpeller(BPESpeller):
         ranks = [*map(id_of, map(add, text, parts[1:]), repeat(_NO_MERGE))]
         while True:
             best = _NO_MERGE
-            for rank in ranks:
+            for rank in ranks:  # written out again, since a call for each merge costs up to a tenth
                 if rank < best:
                     best = rank
             if best == _NO_MERGE:

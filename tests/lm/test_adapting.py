@@ -118,7 +118,8 @@ def test_what_is_no_model_is_refused(lm, make, small, tmp_path):
     small.save_pretrained(tmp_path / "bare")
     (make() / "model.safetensors").write_bytes(b"cut off")
     for name in (tmp_path / "bare", tmp_path / "old", "no/such-model", "./no/such/folder"):
-        with pytest.raises(MinitokError, match=r"no model|no folder|no local file"):
+        cause = "no local file" if name == "no/such-model" else "no model|no folder"
+        with pytest.raises(MinitokError, match=cause):
             lm.LanguageModel.load(name)
 
 

@@ -124,4 +124,4 @@ def test_the_joint_recipe_on_the_sample(same, sample):
 def test_ntrex(same, standard, languages):
     files = {source.file.name: source.file for source in sources()}
     texts = [fetch(files[f"ntrex-{language}.txt"]) for language in languages.split()]
-    check_whole_recipe(same, texts, 2_000 // len(texts))
+    check_whole_recipe(same, texts, 4_000 // len(texts))
